@@ -1,0 +1,28 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { CoppiceError } from '../shared/errors';
+import { addConversationCommands } from './commands/conversation';
+import { addEnvironmentCommands } from './commands/environments';
+import { addOpenCommand } from './commands/open';
+import { printError } from './output';
+
+const program = new Command('coppice')
+  .description(description)
+  .version(version)
+  .option('--json', 'print exactly one JSON value')
+  .option('-C <dir>', 'act as if started in this folder')
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError() {} })
+  .exitOverride();
+
+addOpenCommand(program);
+addConversationCommands(program);
+addEnvironmentCommands(program);
+
+program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof CommanderError)) return printError(error);
+  if (error.exitCode === 0) return;
+  const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
+  printError(new CoppiceError('usage', message));
+});

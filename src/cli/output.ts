@@ -1,0 +1,27 @@
+import { toErrorData } from '../shared/errors';
+
+const ownArguments = () => process.argv.slice(2, process.argv.includes('--') ? process.argv.indexOf('--') : undefined);
+
+/** Read from the arguments themselves, because a usage error must honour it too. */
+export const wantsJson = () => ownArguments().includes('--json');
+
+const colours = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
+
+export const paint = (colour: keyof typeof colours, text: string) =>
+  process.stdout.isTTY && !process.env.NO_COLOR ? `\x1b[${colours[colour]}m${text}\x1b[0m` : text;
+
+/** Titles and file names must not be able to drive the terminal. */
+export const printable = (text: string) => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+
+/** Prints the value as JSON, or `forPeople` of it. */
+export function print<T>(value: T, forPeople: (value: T) => string): void {
+  const text = wantsJson() ? JSON.stringify(value ?? null) : forPeople(value);
+  if (text) process.stdout.write(`${text}\n`);
+}
+
+export function printError(error: unknown): void {
+  const data = toErrorData(error);
+  process.exitCode = data.code === 'usage' ? 2 : 1;
+  if (wantsJson()) process.stdout.write(`${JSON.stringify({ error: data })}\n`);
+  else process.stderr.write(printable(`coppice: ${data.message}\n${data.output ? `${data.output}\n` : ''}`));
+}

@@ -1,0 +1,31 @@
+// What every command needs from the engine.
+import type { Command } from 'commander';
+import { call } from '../main/engine';
+import type { CommandName, Input } from '../shared/contract';
+import type { Progress } from '../shared/model';
+import { printable, wantsJson } from './output';
+
+function showProgress(progress: Progress): void {
+  if (wantsJson()) return;
+  if ('log' in progress) process.stderr.write(printable(progress.log.replaceAll('\r', '\n')));
+  else if (process.stderr.isTTY) process.stderr.write(`${printable(progress.step)}…\n`);
+}
+
+/** Runs an engine command with progress on standard error. Ctrl+C cancels it cleanly. */
+export async function run<Name extends CommandName>(name: Name, input: Input<Name>) {
+  const controller = new AbortController();
+  const cancel = () => controller.abort();
+  process.once('SIGINT', cancel).once('SIGTERM', cancel);
+  try {
+    return await call(name, input, { signal: controller.signal, progress: showProgress });
+  } finally {
+    process.off('SIGINT', cancel).off('SIGTERM', cancel);
+  }
+}
+
+export const currentFolder = (command: Command): string => command.optsWithGlobals().C ?? process.cwd();
+
+/** The project of `-C` or the current folder, added on first use. */
+export const currentProject = (command: Command) => call('project.add', { path: currentFolder(command) });
+
+export const threadId = async (prefix: string) => (await call('thread.get', { id: prefix })).id;

@@ -1,0 +1,15 @@
+// Variables that would point Git at another repository, or change how it reads paths and prints diffs.
+const misleading =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|INDEX_VERSION|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|IMPLICIT_WORK_TREE|GRAFT_FILE|SHALLOW_FILE|QUARANTINE_PATH|CONFIG|CONFIG_PARAMETERS|EXTERNAL_DIFF|DIFF_OPTS|\w+_PATHSPECS)$/;
+
+/** The environment for anything that runs in a checkout: agents, scripts, terminals and Git itself. */
+export const checkoutEnvironment = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !misleading.test(name)));
+
+/** Git never prompts, takes no optional lock, and words its messages so that they can be recognised. */
+export const gitEnvironment = (): NodeJS.ProcessEnv => ({
+  ...checkoutEnvironment(),
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_OPTIONAL_LOCKS: '0',
+  LANGUAGE: 'en',
+});

@@ -1,0 +1,24 @@
+import { CoppiceError } from '../../shared/errors';
+
+/** The one error for a Git command that failed, however it was run. */
+export function gitFailure(command: string, output: string): CoppiceError {
+  const details = { output: output.trim() };
+  const lock = /Unable to create '(.+\.lock)': File exists/.exec(output)?.[1];
+  if (lock) return lockedBy(lock, details.output);
+  if (/No space left on device|Out of diskspace/.test(output)) {
+    return new CoppiceError('file_system', 'The disk is full. Free some space and try again.', details);
+  }
+  const reason = /^(?:fatal|error): (.+)$/m.exec(output)?.[1] ?? details.output.split('\n').at(-1);
+  return new CoppiceError(
+    'git_failed',
+    `git ${command} failed${reason ? `: ${reason}` : ' without a message.'}`,
+    details,
+  );
+}
+
+export const lockedBy = (lockFile: string, output?: string) =>
+  new CoppiceError(
+    'checkout_busy',
+    `Another Git process holds ${lockFile}. Wait for it to finish, or delete that file if none is running.`,
+    { path: lockFile, output },
+  );

@@ -1,0 +1,17 @@
+import type { Contract, Group, Input, Output } from '../shared/contract';
+import type { Progress } from '../shared/model';
+
+/** The caller's side of a running command. */
+export interface Operation {
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+}
+
+export const unattended: Operation = { signal: new AbortController().signal, progress() {} };
+
+export type Handlers<G extends Group> = {
+  [Verb in keyof Contract[G] & string]: (
+    input: Input<`${G}.${Verb}`>,
+    operation: Operation,
+  ) => Output<`${G}.${Verb}`> | Promise<Output<`${G}.${Verb}`>>;
+};

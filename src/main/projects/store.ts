@@ -1,0 +1,66 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { CoppiceError } from '../../shared/errors';
+import { emit } from '../events';
+import { configFile } from '../storage/config-file';
+import { threads } from '../threads/store';
+import { enclosingRoot } from './locate';
+
+const projectRecord = z.looseObject({
+  id: z.string(),
+  name: z.string(),
+  path: z.string(),
+  /** The top of its checkout. Null without Git. */
+  root: z.nullable(z.string()),
+  parentId: z.nullable(z.string()),
+  /** Taken off the list. The record stays so that its threads come back with the folder. */
+  hidden: z.boolean(),
+  /** Agents may apply the project's own configuration. */
+  trusted: z.boolean(),
+  /** Digests of the script texts that the user has approved. */
+  approvedScripts: z.array(z.string()),
+});
+
+export type ProjectRecord = z.infer<typeof projectRecord>;
+
+export const newProjectRecord = (id: string, folder: string): ProjectRecord => ({
+  id,
+  name: path.basename(folder) || folder,
+  path: folder,
+  root: enclosingRoot(folder),
+  parentId: null,
+  hidden: false,
+  trusted: false,
+  approvedScripts: [],
+});
+
+function rebuildFromThreads() {
+  const folders = new Map(threads.list().map((thread) => [thread.projectId, thread.projectPath]));
+  return { projects: Array.from(folders, ([id, folder]) => newProjectRecord(id, folder)) };
+}
+
+export const projectsFile = configFile(
+  'projects',
+  z.looseObject({ projects: z.array(projectRecord) }),
+  rebuildFromThreads,
+);
+
+export const listProjects = () => projectsFile.read().projects;
+
+export function getProject(id: string): ProjectRecord {
+  const project = listProjects().find((candidate) => candidate.id === id);
+  if (project) return project;
+  throw new CoppiceError('not_found', `There is no project ${id}.`);
+}
+
+export async function changeProjects(change: (projects: ProjectRecord[]) => ProjectRecord[]): Promise<void> {
+  await projectsFile.update((content) => ({ ...content, projects: change(content.projects) }));
+  emit({ type: 'projects.changed' });
+}
+
+export async function updateProject(id: string, fields: Partial<ProjectRecord>): Promise<ProjectRecord> {
+  await changeProjects((projects) =>
+    projects.map((project) => (project.id === id ? { ...project, ...fields } : project)),
+  );
+  return getProject(id);
+}

@@ -1,0 +1,60 @@
+// OS file locks: they die with their holder, and they also exclude other holders in the same process.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock, waitForLockSync } from 'fs-native-extensions';
+import { makePrivateFolder } from '../system/files';
+import { statePath } from './paths';
+
+export type Release = () => void;
+
+const fileOf = (name: string) => statePath('locks', `${name}.lock`);
+
+function open(name: string): number {
+  makePrivateFolder(path.dirname(fileOf(name)));
+  return fs.openSync(fileOf(name), 'a+', 0o600);
+}
+
+export function tryAcquire(name: string): Release | null {
+  const descriptor = open(name);
+  if (tryLock(descriptor)) return () => fs.closeSync(descriptor);
+  fs.closeSync(descriptor);
+  return null;
+}
+
+/** Holds the lock for an instant, so a `tryAcquire` elsewhere can fail once because of it. */
+export function isHeld(name: string): boolean {
+  if (!fs.existsSync(fileOf(name))) return false;
+  const descriptor = open(name);
+  const free = tryLock(descriptor, { shared: true });
+  fs.closeSync(descriptor);
+  return !free;
+}
+
+export async function acquire(name: string, signal?: AbortSignal): Promise<Release> {
+  for (;;) {
+    const release = tryAcquire(name);
+    if (release) return release;
+    await sleep(10, undefined, { signal });
+  }
+}
+
+export async function withLock<T>(name: string, action: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+  const release = await acquire(name, signal);
+  try {
+    return await action();
+  } finally {
+    release();
+  }
+}
+
+/** Blocks, so it is only for a synchronous read and write of a small file. */
+export function withBriefLock<T>(name: string, action: () => T): T {
+  const descriptor = open(`brief-${name}`);
+  try {
+    waitForLockSync(descriptor);
+    return action();
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

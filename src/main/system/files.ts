@@ -1,0 +1,31 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { hasCode } from '../../shared/errors';
+
+/** Runs a file operation, and gives undefined if the path does not exist. */
+export function unlessAbsent<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}
+
+export const lstat = (file: fs.PathLike) => unlessAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
+
+export const readIfPresent = (file: fs.PathLike) => unlessAbsent(() => fs.readFileSync(file));
+
+export const listFolder = (folder: string) => unlessAbsent(() => fs.readdirSync(folder)) ?? [];
+
+export const realPath = (file: string) => unlessAbsent(() => fs.realpathSync.native(file));
+
+export function makePrivateFolder(folder: string): void {
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
+/** True for the folder itself too. */
+export function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}

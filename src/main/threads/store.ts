@@ -1,0 +1,34 @@
+import * as z from 'zod/mini';
+import { agentChoice } from '../../shared/command';
+import { recordFolder } from '../storage/records';
+
+const threadRecord = z.looseObject({
+  version: z.number(),
+  id: z.string(),
+  projectId: z.string(),
+  /** Lets the project list be rebuilt if its file is damaged. */
+  projectPath: z.string(),
+  /** Empty until the first prompt gives it one. */
+  title: z.string(),
+  location: z.enum(['local', 'worktree']),
+  worktreeId: z.nullable(z.string()),
+  /** The commit that the thread started from, and the full name of the branch that it was on. */
+  base: z.nullable(z.object({ commit: z.string(), ref: z.nullable(z.string()) })),
+  /** The capture that Apply to Local measures the thread's changes from. Null means the base commit. */
+  appliedCaptureId: z.nullable(z.string()),
+  agent: agentChoice,
+  /** Whatever the agent's adapter needs to continue the conversation. */
+  session: z.optional(z.unknown()),
+  environment: z.nullable(z.string()),
+  setup: z.nullable(z.enum(['pending', 'failed'])),
+  pinned: z.boolean(),
+  archived: z.boolean(),
+  unread: z.boolean(),
+  outcome: z.nullable(z.enum(['completed', 'failed', 'interrupted'])),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+
+export type ThreadRecord = z.infer<typeof threadRecord>;
+
+export const threads = recordFolder('threads', threadRecord, (id) => ({ type: 'thread.changed', id }));

@@ -1,0 +1,34 @@
+import * as z from 'zod/mini';
+import { recordFolder } from '../storage/records';
+
+const worktreeRecord = z.looseObject({
+  version: z.number(),
+  id: z.string(),
+  projectId: z.string(),
+  repository: z.string(),
+  path: z.string(),
+  /** `adopted` was made by hand or by another tool. Coppice only works in it. */
+  kind: z.enum(['managed', 'permanent', 'adopted']),
+  /** The thread that it was made for, which need not work in it. */
+  ownerId: z.nullable(z.string()),
+  /** The environment whose scripts set it up and clean it up. */
+  environment: z.nullable(z.string()),
+  /** The first of its ten ports, once something has needed them. */
+  port: z.optional(z.number()),
+  /** Set while the worktree is removed. The snapshot is null once the user has deleted it. */
+  removal: z.nullable(
+    z.object({
+      at: z.number(),
+      reason: z.enum(['archived', 'limit', 'user', 'unchanged']),
+      snapshotId: z.nullable(z.string()),
+    }),
+  ),
+  /** The commit that Coppice last left it on. */
+  head: z.string(),
+  createdAt: z.number(),
+  lastUsedAt: z.number(),
+});
+
+export type WorktreeRecord = z.infer<typeof worktreeRecord>;
+
+export const worktrees = recordFolder('worktree-records', worktreeRecord, () => ({ type: 'worktrees.changed' }));

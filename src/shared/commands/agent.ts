@@ -1,0 +1,3 @@
+export const agent = {};
+
+export type AgentEvent = never;

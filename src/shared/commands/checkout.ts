@@ -1,0 +1,3 @@
+export const checkout = {};
+
+export type CheckoutEvent = never;

@@ -1,0 +1,3 @@
+export const editor = {};
+
+export type EditorEvent = never;

@@ -1,0 +1,3 @@
+export const environment = {};
+
+export type EnvironmentEvent = never;

@@ -1,0 +1,71 @@
+import * as z from 'zod/mini';
+import { id, returning } from '../command';
+import type { ErrorData } from '../errors';
+import type { Location, Position, Thread, WorkSummary } from '../model';
+
+export interface HandoffEnd {
+  location: Location;
+  /** Null for a worktree that the handoff will create. */
+  path: string | null;
+  now: (Position & { changes: number }) | null;
+  after: Position & { changes: number };
+}
+
+export interface HandoffPlan {
+  from: HandoffEnd;
+  to: HandoffEnd;
+  /** The branch that the thread will be on. */
+  branch: string | null;
+  createsBranch: boolean;
+  moves: WorkSummary;
+  /** The destination's own work, which needs `swap`. */
+  setsAside: WorkSummary | null;
+  /** The thread that goes back to its worktree first, which needs `swap`. */
+  sendsHome: { id: string; title: string } | null;
+  /** Work set aside earlier that returns to Local. */
+  putsBack: WorkSummary | null;
+  interruptsTurn: boolean;
+  /** What `run` would refuse with, given the same input. */
+  blocker: ErrorData | null;
+}
+
+export interface SetAside {
+  id: string;
+  projectId: string;
+  /** The checkout that it came from and returns to. */
+  path: string;
+  from: Position;
+  /** A count of 0 means that only the earlier branch is remembered. */
+  work: WorkSummary;
+  /** The thread that displaced it, while that thread is still there and not archived. */
+  visitorId: string | null;
+  /** Why it could not go back by itself, as a sentence. */
+  problem: string | null;
+  /** The folder that holds its files, for View. */
+  folder: string;
+  createdAt: number;
+}
+
+const request = {
+  id,
+  to: z.enum(['local', 'worktree']),
+  branch: z.optional(z.string()),
+  /** Consent to displace what the destination holds. */
+  swap: z.optional(z.boolean()),
+};
+
+export const handoff = {
+  /** Changes nothing. Rejects when there is nothing to plan from, such as during a merge. */
+  plan: returning<HandoffPlan>().from(request),
+  run: returning<Thread>().from(request),
+  /** Merges the thread's changes into Local's files. */
+  apply: returning<{ thread: Thread; files: string[] }>().from({ id, dryRun: z.optional(z.boolean()) }),
+  /** Newest first. */
+  setAsides: returning<SetAside[]>().from({}),
+  /** With `branch`, the work returns on a new branch at its own commit, which cannot conflict. */
+  putBack: returning<SetAside>().from({ id, branch: z.optional(z.string()) }),
+  /** Deletes set-aside work for good. */
+  discardSetAside: returning().from({ id }),
+};
+
+export type HandoffEvent = { type: 'setAsides.changed' };

@@ -1,0 +1,3 @@
+export const history = {};
+
+export type HistoryEvent = never;

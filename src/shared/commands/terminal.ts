@@ -1,0 +1,3 @@
+export const terminal = {};
+
+export type TerminalEvent = never;

@@ -1,0 +1,43 @@
+import * as z from 'zod/mini';
+import { agentChoice, id, returning } from '../command';
+import type { Thread } from '../model';
+
+export const thread = {
+  /** Newest first. */
+  list: returning<Thread[]>().from({ archived: z.optional(z.boolean()) }),
+  /** Takes an id or a unique prefix of one. Every other command takes the whole id. */
+  get: returning<Thread>().from({ id: z.string() }),
+  /**
+   * Resolves once the checkout is ready. Failure or Cancel leaves nothing behind. The setup script runs afterwards,
+   * while `thread.setup` is pending, and turns wait for it.
+   */
+  start: returning<Thread>().from({
+    projectId: id,
+    location: z.enum(['local', 'worktree']),
+    agent: agentChoice,
+    title: z.optional(z.string()),
+    /** Any revision. The default is Local's current commit with its uncommitted work. */
+    base: z.optional(z.string()),
+    /** Leaves Local's uncommitted work out. */
+    clean: z.optional(z.boolean()),
+    /** An existing worktree of the project's repository to work in, whoever made it. */
+    worktreePath: z.optional(z.string()),
+    /** An environment's name. The default is the project's default; null runs no setup. */
+    environment: z.optional(z.nullable(z.string())),
+  }),
+  update: returning<Thread>().from({
+    id,
+    title: z.optional(z.string()),
+    pinned: z.optional(z.boolean()),
+    unread: z.optional(z.boolean()),
+  }),
+  /** An unused branch name made from the title. */
+  suggestBranch: returning<string>().from({ id }),
+  createBranch: returning<Thread>().from({ id, name: z.string() }),
+  archive: returning<Thread>().from({ id }),
+  /** Unarchives, and brings back a removed worktree. A missing one is recreated at its last known commit. */
+  restore: returning<Thread>().from({ id }),
+};
+
+/** Also sent for a new or deleted thread. */
+export type ThreadEvent = { type: 'thread.changed'; id: string };

@@ -1,0 +1,3 @@
+export const transcript = {};
+
+export type TranscriptEvent = never;

@@ -1,0 +1,3 @@
+export const turn = {};
+
+export type TurnEvent = never;

@@ -1,0 +1,21 @@
+import { returning } from '../command';
+
+export interface Finding {
+  level: 'ok' | 'warning' | 'error';
+  topic: string;
+  message: string;
+  /** How to mend it. */
+  advice?: string;
+  path?: string;
+}
+
+export const upkeep = {
+  /** Retention, emptying the trash and spare worktrees. Resolves when they are done. */
+  tidy: returning<{ removed: string[]; spares: string[] }>().from({}),
+  /** Damaged records and files rescued after a crash. Starts no process. */
+  problems: returning<Finding[]>().from({}),
+  doctor: returning<Finding[]>().from({}),
+};
+
+/** The front end should run `upkeep.tidy` soon, without making the user wait. */
+export type UpkeepEvent = { type: 'upkeep.due' };

@@ -1,0 +1,55 @@
+import * as z from 'zod/mini';
+import { id, returning } from '../command';
+import type { Project, RemovalReason } from '../model';
+
+export type KeptReason =
+  'recent' | 'pinned' | 'running' | 'locked' | 'in_use' | 'permanent' | 'not_ours' | 'cleanup_off' | 'cannot_capture';
+
+export interface WorktreeRow {
+  path: string;
+  projectId: string;
+  kind: 'managed' | 'permanent' | 'spare' | 'codex' | 'manual';
+  missing: boolean;
+  head: string | null;
+  branch: string | null;
+  threadIds: string[];
+  lastUsedAt: number | null;
+  /** Null when the next cleanup removes it. */
+  kept: KeptReason | null;
+  /** The same for people, as a short phrase. */
+  keptText: string;
+  /** The first to go when one more worktree is started. */
+  goesNext: boolean;
+}
+
+export interface SnapshotRow {
+  id: string;
+  projectId: string;
+  /** Where the worktree was. */
+  path: string;
+  folder: string;
+  threadIds: string[];
+  branch: string | null;
+  head: string;
+  reason: RemovalReason;
+  createdAt: number;
+}
+
+export const worktree = {
+  /** Every linked worktree of one project's repository, or of every project's. */
+  list: returning<WorktreeRow[]>().from({ projectId: z.optional(id) }),
+  /** For the sidebar. Starts no Git process. */
+  usage: returning<{ count: number; limit: number | 'off' }>().from({}),
+  /** Size on disk of a worktree or a snapshot's folder, and a worktree's uncommitted changes. Slow on large ones. */
+  measure: returning<{ bytes: number; changes: number | null }>().from({ path: z.string() }),
+  createPermanent: returning<Project>().from({ projectId: id, name: z.string(), base: z.optional(z.string()) }),
+  /** Snapshots and removes a managed or permanent worktree, or drops a spare. */
+  remove: returning().from({ path: z.string() }),
+  /** Reconnects a thread to its worktree after the folder was moved outside Coppice. */
+  relocate: returning().from({ threadId: id, path: z.string() }),
+  snapshots: returning<SnapshotRow[]>().from({}),
+  restoreSnapshot: returning().from({ id }),
+  deleteSnapshot: returning().from({ id }),
+};
+
+export type WorktreeEvent = { type: 'worktrees.changed' };

@@ -1,0 +1,83 @@
+import type * as z from 'zod/mini';
+import type { Command } from './command';
+import { type AgentEvent, agent } from './commands/agent';
+import { type CheckoutEvent, checkout } from './commands/checkout';
+import { type EditorEvent, editor } from './commands/editor';
+import { type EnvironmentEvent, environment } from './commands/environment';
+import { type HandoffEvent, handoff } from './commands/handoff';
+import { type HistoryEvent, history } from './commands/history';
+import { type ProjectEvent, project } from './commands/project';
+import { type ReviewEvent, review } from './commands/review';
+import { type SettingsEvent, settings } from './commands/settings';
+import { type ShipEvent, ship } from './commands/ship';
+import { type TerminalEvent, terminal } from './commands/terminal';
+import { type ThreadEvent, thread } from './commands/thread';
+import { type TranscriptEvent, transcript } from './commands/transcript';
+import { type TurnEvent, turn } from './commands/turn';
+import { type UpkeepEvent, upkeep } from './commands/upkeep';
+import { type WorktreeEvent, worktree } from './commands/worktree';
+import { CoppiceError } from './errors';
+
+export const contract = {
+  project,
+  thread,
+  handoff,
+  worktree,
+  settings,
+  upkeep,
+  checkout,
+  turn,
+  transcript,
+  agent,
+  history,
+  environment,
+  terminal,
+  review,
+  ship,
+  editor,
+};
+
+export type EngineEvent =
+  | ProjectEvent
+  | ThreadEvent
+  | HandoffEvent
+  | WorktreeEvent
+  | SettingsEvent
+  | UpkeepEvent
+  | CheckoutEvent
+  | TurnEvent
+  | TranscriptEvent
+  | AgentEvent
+  | HistoryEvent
+  | EnvironmentEvent
+  | TerminalEvent
+  | ReviewEvent
+  | ShipEvent
+  | EditorEvent;
+
+export type Contract = typeof contract;
+export type Group = keyof Contract;
+export type CommandName = { [G in Group]: `${G}.${keyof Contract[G] & string}` }[Group];
+
+type Definition<Name> = Name extends `${infer G extends Group}.${infer Verb}`
+  ? Contract[G][Verb & keyof Contract[G]]
+  : never;
+export type Input<Name> = Definition<Name> extends Command<infer Schema> ? z.infer<Schema> : never;
+export type Output<Name> = Definition<Name> extends Command<z.ZodMiniType, infer Result> ? Result : never;
+
+const commands = new Map<string, Command>(
+  Object.entries(contract).flatMap(([group, verbs]) =>
+    Object.entries<Command>(verbs).map(([verb, command]) => [`${group}.${verb}`, command] as const),
+  ),
+);
+
+/** Checks a request that came from outside the engine's process. */
+export function parseRequest(name: unknown, input: unknown): { name: CommandName; input: Input<CommandName> } {
+  const parsed = commands.get(String(name))?.input.safeParse(input);
+  if (!parsed) throw new CoppiceError('usage', `There is no command ${String(name)}.`);
+  if (!parsed.success) {
+    const fields = parsed.error.issues.map((issue) => issue.path.join('.') || issue.code);
+    throw new CoppiceError('usage', `Invalid input for ${String(name)}: ${fields.join(', ')}.`);
+  }
+  return { name: name as CommandName, input: parsed.data as Input<CommandName> };
+}

@@ -1,0 +1,78 @@
+// The things that most commands speak of. Times are milliseconds since the epoch.
+
+export type Location = 'local' | 'worktree';
+
+export interface Position {
+  head: string;
+  branch: string | null;
+}
+
+export interface Project {
+  id: string;
+  name: string;
+  /** The folder that the user added, which may be a subfolder of its repository. */
+  path: string;
+  /** The top of its checkout. Null without Git. */
+  root: string | null;
+  /** For a permanent worktree, the project that it was made from. */
+  parentId: string | null;
+  missing: boolean;
+  trusted: boolean;
+  /** Why threads here can only be Local, as a sentence. */
+  localOnlyReason: string | null;
+}
+
+export type RemovalReason = 'archived' | 'limit' | 'user' | 'unchanged';
+
+export interface ThreadWorktree {
+  id: string;
+  path: string;
+  state: 'ready' | 'removed' | 'missing';
+  removal: { at: number; reason: RemovalReason } | null;
+}
+
+export interface AgentChoice {
+  name: string;
+  model?: string;
+  effort?: string;
+  permissions?: string;
+}
+
+export interface Thread {
+  id: string;
+  projectId: string;
+  title: string;
+  location: Location;
+  /** Where the next turn runs. */
+  cwd: string;
+  branch: string | null;
+  worktree: ThreadWorktree | null;
+  /** Handed to Local from its worktree, so that Hand back applies. */
+  visiting: boolean;
+  agent: AgentChoice;
+  pinned: boolean;
+  archived: boolean;
+  running: boolean;
+  needsApproval: boolean;
+  unread: boolean;
+  outcome: 'completed' | 'failed' | 'interrupted' | null;
+  /** Anything but null holds turns back. */
+  setup: 'pending' | 'failed' | null;
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface ChangedFile {
+  path: string;
+  change: 'added' | 'modified' | 'deleted';
+  staged: boolean;
+}
+
+/** The first files of some uncommitted work, and how many there are in all. */
+export interface WorkSummary {
+  count: number;
+  files: ChangedFile[];
+}
+
+/** A step that began, or output of the current one. */
+export type Progress = { step: string } | { log: string };

@@ -1,0 +1,18 @@
+export const plural = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const shortCommit = (commit: string) => commit.slice(0, 7);
+
+export const describePosition = ({ branch, head }: { branch: string | null; head: string }) =>
+  branch ?? `detached at ${shortCommit(head)}`;
+
+/** The first few names, for a message. */
+export function nameSome(names: string[], most = 10): string {
+  const shown = names.slice(0, most).join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${Number((bytes / 1000 ** power).toFixed(power > 1 ? 1 : 0))} ${units[power]}`;
+}

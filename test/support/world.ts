@@ -1,0 +1,166 @@
+// A user with an empty home and one real repository, for engine and window tests alike.
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+export const cliEntry = path.resolve('out/cli/coppice.cjs');
+
+export const read = (folder, name) => fs.readFileSync(path.join(folder, name), 'utf8');
+
+export const exists = (folder, name = '') =>
+  fs.lstatSync(path.join(folder, name), { throwIfNoEntry: false }) !== undefined;
+
+export function write(folder, files: Record<string, string | Buffer>) {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.join(folder, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, content);
+  }
+}
+
+/** Every file below a folder, ignored ones too, as `name: mode and content`. */
+export function filesIn(folder, prefix = '', found = {}) {
+  const at = (name) => Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(name, 'latin1')]);
+  for (const entry of fs.readdirSync(at(prefix), { encoding: 'latin1' })) {
+    if (entry === '.git') continue;
+    const name = prefix + entry;
+    const stat = fs.lstatSync(at(name));
+    if (stat.isDirectory()) filesIn(folder, `${name}/`, found);
+    else if (stat.isSymbolicLink()) found[name] = `-> ${fs.readlinkSync(at(name), 'latin1')}`;
+    else if (stat.isFile()) {
+      const bytes = fs.readFileSync(at(name));
+      const content = bytes.length > 200 ? createHash('md5').update(bytes).digest('hex') : bytes.toString('latin1');
+      found[name] = `${stat.mode & 0o100 ? 'x' : '-'} ${content}`;
+    }
+  }
+  return found;
+}
+
+export const numberedLines = Array.from({ length: 20 }, (_, n) => `line ${n + 1}\n`).join('');
+
+export function createWorld(parent = os.tmpdir()) {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(parent, 'coppice-test-')));
+  const home = path.join(root, '.coppice');
+  /** Built from nothing, so that no real account or setting is ever used. */
+  const env: Record<string, string> = {
+    PATH: process.env.PATH,
+    HOME: root,
+    SHELL: '/bin/sh',
+    LANG: 'C.UTF-8',
+    COPPICE_HOME: home,
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+  write(root, {
+    '.gitconfig': `[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[protocol "file"]\nallow = always\n[gc]\nauto = 0\n`,
+  });
+
+  const gitBytes = (cwd, args, input?) =>
+    execFileSync('git', ['--no-optional-locks', ...args], { cwd, env, input, stdio: 'pipe', maxBuffer: 2 ** 30 });
+  const git = (cwd, ...args) => gitBytes(cwd, args).toString().trimEnd();
+  const fields = (cwd, ...args) =>
+    gitBytes(cwd, [...args, '-z'])
+      .toString('latin1')
+      .split('\0')
+      .slice(0, -1);
+
+  function commit(folder, files, message = `Edit ${Object.keys(files).join(', ')}`) {
+    write(folder, files);
+    git(folder, '--literal-pathspecs', 'add', '--force', '--', ...Object.keys(files));
+    git(folder, 'commit', '--quiet', '--message', message);
+    return git(folder, 'rev-parse', 'HEAD');
+  }
+
+  function repository(name) {
+    const folder = path.join(root, name);
+    git(root, 'init', '--quiet', folder);
+    const plain = ['a.txt', 'b.txt', 'c.txt', 'd.txt', 'tool.sh', 'src/app.js', 'src/lib/util.js', 'docs/guide.md'];
+    const files = Object.fromEntries(plain.map((file) => [file, `${file}\n`]));
+    commit(folder, { ...files, 'lines.txt': numberedLines, '.gitignore': '.env*\n*.db\nnode_modules/\n' }, 'Start');
+    return folder;
+  }
+
+  /** Staged, unstaged and untracked work of every everyday kind. */
+  function dirty(folder, tag = 'work') {
+    write(folder, { 'a.txt': `${tag} staged\n`, 'b.txt': `${tag} staged\n`, [`${tag}-new.txt`]: tag });
+    git(folder, 'add', 'a.txt', 'b.txt', `${tag}-new.txt`);
+    git(folder, 'mv', 'c.txt', `${tag}-moved.txt`);
+    write(folder, {
+      'b.txt': `${tag} edited after staging\n`,
+      'src/app.js': `${tag}\r\n`,
+      [`notes/${tag} ノート.md`]: tag,
+      [`${tag}.bin`]: Buffer.from([0, 1, 254, 255]),
+    });
+    fs.rmSync(path.join(folder, 'd.txt'));
+    fs.chmodSync(path.join(folder, 'tool.sh'), 0o755);
+    fs.symlinkSync('docs/guide.md', path.join(folder, `${tag}-link`));
+  }
+
+  const status = (folder) => fields(folder, 'status', '--porcelain', '--no-renames', '--untracked-files=all');
+  const branchOf = (folder) => git(folder, 'branch', '--show-current') || null;
+
+  /** The commit, the index with its flags, and every file. */
+  const work = (folder) => ({
+    head: git(folder, 'rev-parse', 'HEAD'),
+    index: fields(folder, 'ls-files', '--stage', '-v'),
+    status: status(folder),
+    files: filesIn(folder),
+  });
+  const state = (folder) => ({ ...work(folder), branch: branchOf(folder) });
+
+  /** Runs the built command with `--json`. */
+  function tryCli(...args) {
+    const result = spawnSync(process.execPath, [cliEntry, '--json', ...args], { cwd: root, env, encoding: 'utf8' });
+    if (!result.stdout) throw new Error(`coppice ${args.join(' ')} printed nothing: ${result.stderr}`);
+    return { exitCode: result.status, value: JSON.parse(result.stdout) };
+  }
+
+  function cli(...args) {
+    const { exitCode, value } = tryCli(...args);
+    if (exitCode !== 0) throw new Error(`coppice ${args.join(' ')}: ${JSON.stringify(value)}`);
+    return value;
+  }
+
+  /** Starts the built command in a process group of its own, without waiting. */
+  function launch(args, extraEnv = {}) {
+    const options = { cwd: root, env: { ...env, ...extraEnv }, detached: true };
+    const child = spawn(process.execPath, [cliEntry, '--json', ...args], {
+      ...options,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    const chunks = [];
+    child.stdout.on('data', (chunk) => chunks.push(chunk));
+    const done = new Promise<{ exitCode; signal; value }>((resolve) =>
+      child.on('close', (exitCode, signal) =>
+        resolve({ exitCode, signal, value: JSON.parse(Buffer.concat(chunks).toString() || 'null') }),
+      ),
+    );
+    return { child, done };
+  }
+
+  const remove = () => fs.rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+
+  const local = repository('shop');
+  return {
+    root,
+    home,
+    env,
+    local,
+    git,
+    gitBytes,
+    commit,
+    repository,
+    dirty,
+    status,
+    branchOf,
+    work,
+    state,
+    tryCli,
+    cli,
+    launch,
+    remove,
+  };
+}
+
+export type World = ReturnType<typeof createWorld>;
