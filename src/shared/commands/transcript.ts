@@ -1,3 +1,3 @@
 export const transcript = {};
 
-export type TranscriptEvent = never;
+export type TranscriptEvent = { type: 'transcript.changed'; threadId: string };

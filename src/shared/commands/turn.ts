@@ -1,3 +1,31 @@
-export const turn = {};
+import * as z from 'zod/mini';
+import { agentChoice, id, returning } from '../command';
+import type { Thread } from '../model';
+import type { ItemOf } from '../transcript';
 
-export type TurnEvent = never;
+/** The name of one of a thread's attachments. */
+export const attachmentName = z.string().check(z.regex(/^\w+\.(png|jpeg|gif|webp)$/));
+
+const prompt = { threadId: id, text: z.string(), images: z.optional(z.array(attachmentName)) };
+
+export const turn = {
+  /** Runs a turn and waits, with its output as progress. A failed turn is `turn_failed`. Cancel interrupts it. */
+  run: returning<Thread>().from(prompt),
+  /**
+   * Resolves once the prompt is in the transcript or the queue. During a turn it is queued, or with `steer` given to
+   * the agent at once if the agent can take it.
+   */
+  send: returning().from({ ...prompt, steer: z.optional(z.boolean()) }),
+  /** Sends the latest prompt again. */
+  retry: returning().from({ threadId: id }),
+  /** Takes a prompt out of the queue. False if it has already been sent. */
+  unqueue: returning<boolean>().from({ threadId: id, id }),
+  /** Interrupts the turn, whichever process runs it, and waits. */
+  stop: returning<Thread>().from({ threadId: id }),
+  answer: returning().from({ threadId: id, approvalId: id, optionId: z.string() }),
+  /** Sets the agent, model, effort and permissions of the thread's next turns. */
+  configure: returning<Thread>().from({ threadId: id, agent: agentChoice }),
+};
+
+/** Sent only in the process that runs the turn, when an approval is asked and again when it is settled. */
+export type TurnEvent = { type: 'turn.approval'; threadId: string; approval: ItemOf<'approval'>; settled: boolean };

@@ -1,0 +1,76 @@
+// Follows a turn on the command line.
+import { createInterface } from 'node:readline/promises';
+import { call } from '../main/engine';
+import { subscribe } from '../main/events';
+import { shutDown } from '../main/turns/shutdown';
+import type { Progress } from '../shared/model';
+import type { ItemOf } from '../shared/transcript';
+import { printable, wantsJson } from './output';
+
+const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+function describe({ subject, title, reason, files = [] }: ItemOf<'approval'>): string {
+  const question = {
+    command: `The agent asks to run: ${title}`,
+    edit: 'The agent asks to change files:',
+    tool: `The agent asks for: ${title}`,
+    trust: `Trust ${title}? Agents apply a project's own configuration, which can run commands.`,
+  }[subject];
+  return printable([question, ...files.map((file) => `${file.path}\n${file.diff}`), reason ?? ''].join('\n').trim());
+}
+
+async function isAllowed(approval: ItemOf<'approval'>, signal: AbortSignal, interrupt: () => void): Promise<boolean> {
+  process.stderr.write(`\n${describe(approval)}\n`);
+  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    process.stderr.write('Declined, because there is no terminal to ask on.\n');
+    return false;
+  }
+  const terminal = createInterface({ input: process.stdin, output: process.stderr }).on('SIGINT', interrupt);
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  const reply = await Promise.race([terminal.question('Allow? [y/N] ', { signal }), closed]).catch(() => '');
+  terminal.close();
+  return /^y(es)?$/i.test(reply.trim());
+}
+
+/** Asks one question at a time, and drops one that was answered in the window meanwhile. */
+function answerApprovals(threadId: string, interrupt: () => void): () => void {
+  const open = new Map<string, AbortController>();
+  let asking = Promise.resolve();
+  return subscribe((event) => {
+    if (event.type !== 'turn.approval' || event.threadId !== threadId) return;
+    const { approval } = event;
+    if (event.settled) return open.get(approval.id)?.abort();
+    const settled = new AbortController();
+    open.set(approval.id, settled);
+    asking = asking.then(async () => {
+      if (settled.signal.aborted) return;
+      const effect = (await isAllowed(approval, settled.signal, interrupt)) ? 'accept' : 'decline';
+      const option = approval.options.find((candidate) => candidate.effect === effect);
+      if (!option) return interrupt();
+      if (settled.signal.aborted) return;
+      await call('turn.answer', { threadId, approvalId: approval.id, optionId: option.id }).catch(interrupt);
+    });
+  });
+}
+
+function showOutput(progress: Progress): void {
+  if ('step' in progress) process.stderr.write(`${printable(progress.step)}\n`);
+  else process.stdout.write(printable(progress.log));
+}
+
+export async function attendTurn(threadId: string, text: string) {
+  const controller = new AbortController();
+  const interrupt = () => controller.abort();
+  for (const signal of stopSignals) process.on(signal, interrupt);
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', interrupt);
+  const stopAnswering = answerApprovals(threadId, interrupt);
+  try {
+    const progress = wantsJson() ? () => {} : showOutput;
+    return await call('turn.run', { threadId, text }, { signal: controller.signal, progress });
+  } finally {
+    stopAnswering();
+    await shutDown();
+    for (const signal of stopSignals) process.off(signal, interrupt);
+  }
+}
