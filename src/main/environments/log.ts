@@ -1,0 +1,46 @@
+// Scripts write straight to a file, so that any process can follow them and a server left running holds no pipe open.
+import fs from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
+import { stripVTControlCharacters } from 'node:util';
+import { statePath } from '../storage/paths';
+import { unlessAbsent } from '../system/files';
+
+const maxReadBytes = 64_000;
+
+export const logFile = (kind: 'setup' | 'cleanup', ownerId: string) => statePath('logs', `${kind}-${ownerId}.log`);
+
+/** Each call gives the text added since the last. A flood is cut to its end. */
+export function logReader(file: string): () => string {
+  const decoder = new StringDecoder();
+  let position = 0;
+  return () => {
+    const descriptor = unlessAbsent(() => fs.openSync(file, 'r'));
+    if (descriptor === undefined) return '';
+    const { size } = fs.fstatSync(descriptor);
+    const from = Math.max(size < position ? 0 : position, size - maxReadBytes);
+    const bytes = Buffer.alloc(size - from);
+    fs.readSync(descriptor, bytes, 0, bytes.length, from);
+    fs.closeSync(descriptor);
+    const gap = from > position ? '…\n' : '';
+    position = size;
+    return gap + stripVTControlCharacters(decoder.write(bytes));
+  };
+}
+
+export const logTail = (file: string) => logReader(file)().trimEnd().split('\n').slice(-40).join('\n');
+
+/** Reports what the log gains for as long as `work` lasts. */
+export async function whileFollowing<T>(file: string, report: (log: string) => void, work: Promise<T>): Promise<T> {
+  const read = logReader(file);
+  const flush = () => {
+    const log = read();
+    if (log) report(log);
+  };
+  const timer = setInterval(flush, 100);
+  try {
+    return await work;
+  } finally {
+    clearInterval(timer);
+    flush();
+  }
+}

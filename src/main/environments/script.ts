@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { CoppiceError, toErrorData } from '../../shared/errors';
+import { gitText } from '../git/run';
+import { getProject, type ProjectRecord } from '../projects/store';
+import { makePrivateFolder } from '../system/files';
+import { worktreePlace } from '../threads/place';
+import { type WorktreeRecord, worktrees } from '../worktrees/store';
+import { findEnvironment, requireApproved } from './choose';
+import { logFile, logTail } from './log';
+import { placeEnvironment } from './variables';
+
+/** The project whose Local holds the scripts for a worktree. */
+export function sourceProject(worktree: WorktreeRecord): ProjectRecord {
+  const project = getProject(worktree.projectId);
+  return project.parentId && project.root === worktree.path ? getProject(project.parentId) : project;
+}
+
+/** On Windows the `bash` on the PATH starts WSL, so scripts use the one that comes with Git. */
+async function bashPath(folder: string): Promise<string> {
+  if (process.platform !== 'win32') return 'bash';
+  return path.resolve(await gitText(folder, ['--exec-path']), '../../../bin/bash.exe');
+}
+
+async function execute(script: string, worktree: WorktreeRecord, log: number, signal: AbortSignal): Promise<void> {
+  const env = await placeEnvironment(worktreePlace(sourceProject(worktree), worktrees.find(worktree.id) ?? worktree));
+  const bash = await bashPath(worktree.path);
+  signal.throwIfAborted();
+  const child = spawn(bash, ['-e', '-c', '--', script], {
+    cwd: env.CODEX_WORKTREE_PATH,
+    env,
+    stdio: ['ignore', log, log],
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  const stop = () => child.pid && process.kill(-child.pid, 'SIGKILL');
+  signal.addEventListener('abort', stop);
+  const [code, killedBy] = await once(child, 'exit').finally(() => signal.removeEventListener('abort', stop));
+  signal.throwIfAborted();
+  if (code !== 0) throw new CoppiceError('setup_failed', `The script ended with ${killedBy ?? `exit code ${code}`}.`);
+}
+
+/** Starts an empty log at once. Runs the worktree's script as it now reads in Local, if that text is approved. */
+export async function runScript(kind: 'setup' | 'cleanup', worktree: WorktreeRecord, signal: AbortSignal) {
+  const file = logFile(kind, worktree.id);
+  makePrivateFolder(path.dirname(file));
+  fs.rmSync(file, { force: true });
+  const log = fs.openSync(file, 'a', 0o600);
+  try {
+    const environment = await findEnvironment(sourceProject(worktree), worktree.environment);
+    const script = environment?.[kind];
+    if (!script) return;
+    requireApproved(environment, script);
+    await execute(script, worktree, log, signal);
+  } catch (error) {
+    const { code, message } = toErrorData(error);
+    fs.writeSync(log, `\n${message}\n`);
+    if (code === 'cancelled') throw error;
+    const details = { path: worktree.path, output: logTail(file) };
+    throw new CoppiceError('setup_failed', `The ${kind} script failed in ${worktree.path}. ${message}`, details);
+  } finally {
+    fs.closeSync(log);
+  }
+}
