@@ -50,6 +50,8 @@ async function listFromPs(): Promise<RunningProcess[]> {
   });
 }
 
+const listProcesses = process.platform === 'linux' ? listFromProc : listFromPs;
+
 /** The chosen processes and their descendants, without this process and its ancestors. */
 function withDescendants(all: RunningProcess[], chosen: Set<number>): number[] {
   const parents = new Map(all.map(({ pid, parent }) => [pid, parent]));
@@ -72,7 +74,7 @@ function send(pid: number, signal: NodeJS.Signals): void {
 async function endAll(matches: (candidate: RunningProcess) => boolean): Promise<void> {
   const asked = new Set<number>();
   for (const began = Date.now(); Date.now() - began < patienceMs; await sleep(10)) {
-    const all = await (process.platform === 'linux' ? listFromProc() : listFromPs());
+    const all = await listProcesses();
     const chosen = new Set<number>();
     await inSlices(all, (candidate) => (asked.has(candidate.pid) || matches(candidate)) && chosen.add(candidate.pid));
     const doomed = withDescendants(all, chosen);
@@ -97,4 +99,9 @@ export async function endProcessTree(pid: number): Promise<void> {
  */
 export async function endMarkedProcesses(variable: string, value: string): Promise<void> {
   if (process.platform !== 'win32') await endAll((candidate) => candidate.inherited(`${variable}=${value}`));
+}
+
+/** True on Windows, where it is not known. */
+export async function hasChildren(pid: number): Promise<boolean> {
+  return process.platform === 'win32' || (await listProcesses()).some(({ parent }) => parent === pid);
 }
