@@ -1,0 +1,25 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+
+export const root = path.resolve(import.meta.dirname, '..');
+
+export function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+export const succeeds = (program, args, options) =>
+  spawnSync(program, args, { cwd: root, stdio: 'ignore', ...options }).status === 0;
+
+export const outputOf = (program, args) =>
+  spawnSync(program, args, { cwd: root, encoding: 'utf8', maxBuffer: 2 ** 28 }).stdout ?? '';
+
+/** Runs a program in the foreground, and ends this script if it fails. */
+export function run(program, args, options) {
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options });
+  if (error) fail(`Could not run ${program}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** On Windows npm is a .cmd launcher, which only a shell can start. */
+export const npm = (...args) => run('npm', args, { shell: process.platform === 'win32' });
