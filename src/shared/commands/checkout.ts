@@ -1,3 +1,40 @@
-export const checkout = {};
+import * as z from 'zod/mini';
+import { checkoutTarget, returning } from '../command';
 
-export type CheckoutEvent = never;
+export interface CheckoutStatus {
+  root: string;
+  /** Null before the first commit. */
+  head: string | null;
+  branch: string | null;
+  /** Files with uncommitted changes, untracked ones included. */
+  changes: number;
+  added: number;
+  removed: number;
+  /** The merge, rebase or the like that is under way. */
+  operation: string | null;
+}
+
+export interface Branch {
+  /** `main` or `origin/main`. */
+  name: string;
+  /** The full name, which no tag or other branch can be mistaken for. */
+  ref: string;
+  remote: boolean;
+  committedAt: number;
+}
+
+export const checkout = {
+  /** Null in a folder without Git. */
+  status: returning<CheckoutStatus | null>().from({ target: checkoutTarget }),
+  /** The best matches, local and recent ones first, and how many match in all. */
+  branches: returning<{ branches: Branch[]; total: number; hasRemotes: boolean }>().from({
+    target: checkoutTarget,
+    query: z.optional(z.string()),
+  }),
+  fetch: returning().from({ target: checkoutTarget }),
+  /** Sends `checkout.changed` for the target until it is cancelled. */
+  watch: returning().from({ target: checkoutTarget }),
+};
+
+/** Files, index, HEAD or refs of a watched checkout changed. It carries the id that the watch named. */
+export type CheckoutEvent = { type: 'checkout.changed'; root: string; threadId?: string; projectId?: string };

@@ -1,0 +1,55 @@
+// `npm start`, `npm test` and their relatives, each with its own set-up.
+import path from 'node:path';
+import { electronFlags, electronRuntime } from './electron-runtime.mjs';
+import { npm, root, run } from './run.mjs';
+import { forTests, installDependencies, installSystemPackages, needsDisplay } from './set-up.mjs';
+
+const [task, ...args] = process.argv.slice(2);
+const installed = (file) => path.join(root, 'node_modules', file);
+const electronVite = installed('electron-vite/bin/electron-vite.js');
+
+function runWithDisplay(program, programArgs, env) {
+  const { ELECTRON_RUN_AS_NODE, ...inherited } = process.env;
+  const options = { env: { ...inherited, ...env } };
+  if (!needsDisplay) return run(program, programArgs, options);
+  console.log('There is no display, so the window opens on a virtual one.');
+  run('xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1920x1200x24', program, ...programArgs], options);
+}
+
+function build() {
+  run(process.execPath, [electronVite, 'build', '--logLevel', 'warn']);
+  npm('run', '--silent', 'build:cli');
+}
+
+function endToEnd() {
+  electronRuntime();
+  build();
+  runWithDisplay(process.execPath, [installed('@playwright/test/cli.js'), 'test', ...args]);
+}
+
+const tasks = {
+  build,
+  start() {
+    installSystemPackages();
+    const electron = electronRuntime();
+    build();
+    runWithDisplay(electron, [root, ...electronFlags, ...args]);
+  },
+  dev() {
+    installSystemPackages();
+    const env = { ELECTRON_EXEC_PATH: electronRuntime() };
+    runWithDisplay(process.execPath, [electronVite, 'dev', '--watch', '--', ...electronFlags, ...args], env);
+  },
+  e2e() {
+    installSystemPackages(forTests);
+    endToEnd();
+  },
+  test() {
+    installSystemPackages(forTests);
+    for (const script of ['lint', 'typecheck', 'test:engine']) npm('run', script);
+    endToEnd();
+  },
+};
+
+installDependencies();
+tasks[task]();

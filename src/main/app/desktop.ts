@@ -1,0 +1,34 @@
+import { clipboard, dialog, shell } from 'electron';
+import { type DesktopInput, type DesktopName, type DesktopOutput, desktopCommands } from '../../shared/bridge';
+import { CoppiceError } from '../../shared/errors';
+import { takeEarlyIntents } from './intents';
+import { installMenu } from './menu';
+import { remember } from './remembered';
+import { mainWindow } from './window';
+
+type Handlers = {
+  [Name in DesktopName]: (input: DesktopInput<Name>) => DesktopOutput<Name> | Promise<DesktopOutput<Name>>;
+};
+
+const handlers: Handlers = {
+  async pickFolder() {
+    const window = mainWindow();
+    const picked =
+      window && (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }));
+    return picked?.filePaths[0] ?? null;
+  },
+  copy: ({ text }) => clipboard.writeText(text),
+  reveal: ({ path }) => shell.showItemInFolder(path),
+  openLink: ({ url }) => shell.openExternal(url),
+  remember: ({ key, value }) => remember(key, value),
+  ready({ menu }) {
+    installMenu(menu);
+    return takeEarlyIntents();
+  },
+};
+
+export function runDesktopCommand(name: string, input: unknown): unknown {
+  const parsed = Object.hasOwn(handlers, name) ? desktopCommands[name as DesktopName].input.safeParse(input) : null;
+  if (!parsed?.success) throw new CoppiceError('usage', `Invalid input for ${name}.`);
+  return (handlers[name as DesktopName] as (input: unknown) => unknown)(parsed.data);
+}

@@ -1,0 +1,35 @@
+import { app, Menu } from 'electron';
+import { statePath } from '../storage/paths';
+import { makePrivateFolder } from '../system/files';
+import { followArguments, followLink } from './intents';
+import { serveWindow } from './ipc';
+import { registerPageScheme, servePage } from './page';
+import { loadShellEnvironment } from './shell-environment';
+import { createWindow, showWindow } from './window';
+
+async function start(): Promise<void> {
+  app.on('second-instance', (_event, _argv, _cwd, argv) => {
+    showWindow();
+    if (Array.isArray(argv)) followArguments(argv);
+  });
+  app.on('open-url', (_event, url) => followLink(url));
+  app.on('activate', showWindow);
+  // The window sends the real menu once it is ready.
+  Menu.setApplicationMenu(null);
+  registerPageScheme();
+  loadShellEnvironment();
+  followArguments(process.argv);
+  await app.whenReady();
+  servePage();
+  serveWindow();
+  createWindow();
+  if (app.isPackaged) app.setAsDefaultProtocolClient('coppice');
+  const { startServices } = await import('./services');
+  startServices();
+}
+
+makePrivateFolder(statePath('electron'));
+app.setPath('userData', statePath('electron'));
+// Chromium reorders the second instance's own argv, so it is passed along as data.
+if (app.requestSingleInstanceLock(process.argv)) void start();
+else app.exit();

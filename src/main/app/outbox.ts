@@ -1,0 +1,20 @@
+// Messages for the window go in batches, so that a flood of output costs one render per frame.
+import type { Message } from '../../shared/bridge';
+import { mainWindow } from './window';
+
+const batchMs = 16;
+
+let waiting: Message[] = [];
+let timer: NodeJS.Timeout | undefined;
+
+export function flush(): void {
+  clearTimeout(timer);
+  timer = undefined;
+  if (waiting.length > 0) mainWindow()?.webContents.send('messages', waiting);
+  waiting = [];
+}
+
+export function post(message: Message): void {
+  waiting.push(message);
+  timer ??= setTimeout(flush, batchMs);
+}

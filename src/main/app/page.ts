@@ -1,0 +1,50 @@
+// The window's files, under a scheme of their own so that the page has no access to file: URLs.
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { app, protocol, session } from 'electron';
+import { isInside } from '../system/files';
+
+const scheme = 'coppice-app';
+
+export const pageUrl = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || `${scheme}://window/index.html`;
+
+// Inline styles are for the terminal and for positioning popups. No script, image or font comes from elsewhere.
+const policy = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "font-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+const contentTypes: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+};
+
+export const appFile = (...parts: string[]) => path.join(app.getAppPath(), ...parts);
+
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme, privileges: { standard: true, secure: true, codeCache: true } }]);
+}
+
+export function servePage(): void {
+  const folder = appFile('out', 'renderer');
+  protocol.handle(scheme, async ({ url }) => {
+    const file = path.join(folder, new URL(url).pathname);
+    const content = isInside(folder, file) && (await fs.readFile(file).catch(() => null));
+    if (!content) return new Response(null, { status: 404 });
+    const type = contentTypes[path.extname(file)] ?? 'application/octet-stream';
+    return new Response(content, { headers: { 'content-type': type, 'content-security-policy': policy } });
+  });
+  const allowed = (permission: string) => permission === 'clipboard-sanitized-write';
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(allowed(permission)));
+  session.defaultSession.setPermissionCheckHandler((_contents, permission) => allowed(permission));
+  // Off macOS the spelling checker would download its dictionaries from Google.
+  session.defaultSession.setSpellCheckerEnabled(process.platform === 'darwin');
+}

@@ -1,0 +1,54 @@
+// One list of what the user can do now. It feeds the shortcuts, the command menu and the native menus.
+import type { LucideIcon } from 'lucide-react';
+import { useEffect, useEffectEvent } from 'react';
+import type { NativeMenuItem } from '../../shared/bridge';
+import { isMac } from '../engine/client';
+import { attempt } from '../ui/toast';
+import { matchesKeys } from './keys';
+
+export interface Action {
+  id: string;
+  title: string;
+  /** A failure is shown as a toast. */
+  run(): unknown;
+  icon?: LucideIcon;
+  keys?: string;
+  disabled?: boolean;
+  /** Only a shortcut: not in the command menu. */
+  hidden?: boolean;
+  /** Takes its keys even from a terminal, where Ctrl with a letter otherwise belongs to the shell. */
+  inTerminal?: boolean;
+  menu?: NativeMenuItem['menu'];
+}
+
+const sources = new Set<() => Action[]>();
+
+/** Offers the actions for as long as the component is mounted. */
+export function useActions(actions: (Action | false | null | undefined)[]): void {
+  const latest = useEffectEvent(() => actions.filter((action) => !!action));
+  useEffect(() => {
+    const source = () => latest();
+    sources.add(source);
+    return () => void sources.delete(source);
+  }, []);
+}
+
+export const allActions = () => Array.from(sources).flatMap((source) => source());
+export const availableActions = () => allActions().filter((action) => !action.disabled);
+
+export function runAction(id: string): void {
+  const action = availableActions().find((candidate) => candidate.id === id);
+  if (action) void attempt(action.run);
+}
+
+export function handleShortcut(event: KeyboardEvent): void {
+  if (event.isComposing || !(event.ctrlKey || event.metaKey || event.altKey)) return;
+  const action = availableActions().findLast(({ keys }) => keys && matchesKeys(event, keys));
+  if (!action) return;
+  const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
+  if (within('[data-modal]')) return;
+  if (within('.xterm') && !isMac && !action.inTerminal && /^Mod\+[A-Z]$/.test(action.keys ?? '')) return;
+  event.preventDefault();
+  event.stopPropagation();
+  void attempt(action.run);
+}

@@ -1,0 +1,5 @@
+import type { Thread } from '../../shared/model';
+
+export function ForkMenuItems(_props: { thread: Thread }) {
+  return null;
+}

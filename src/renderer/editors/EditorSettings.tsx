@@ -1,0 +1,3 @@
+export function EditorSettings() {
+  return null;
+}

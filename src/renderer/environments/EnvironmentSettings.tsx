@@ -1,0 +1,3 @@
+export function EnvironmentSettings() {
+  return null;
+}

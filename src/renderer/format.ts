@@ -1,0 +1,44 @@
+import { shortCommit } from '../shared/text';
+import { boot } from './engine/client';
+import { language, t } from './i18n';
+
+const units = [
+  ['year', 31_536_000_000],
+  ['month', 2_592_000_000],
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
+
+function elapsed(time: number) {
+  const span = Date.now() - time;
+  const [unit, size] = units.find(([, size]) => span >= size) ?? [];
+  return unit && size ? { unit, count: Math.floor(span / size) } : null;
+}
+
+/** `5m`, for a narrow column. */
+export function formatAge(time: number): string {
+  const { unit, count } = elapsed(time) ?? { count: 0 };
+  if (!unit) return t('now');
+  return {
+    minute: t('{{n}}m', { n: count }),
+    hour: t('{{n}}h', { n: count }),
+    day: t('{{n}}d', { n: count }),
+    month: t('{{n}}mo', { n: count }),
+    year: t('{{n}}y', { n: count }),
+  }[unit];
+}
+
+/** `5 minutes ago`. */
+export function formatAgo(time: number): string {
+  const age = elapsed(time);
+  return age ? new Intl.RelativeTimeFormat(language()).format(-age.count, age.unit) : t('just now');
+}
+
+export const formatPath = (path: string) =>
+  path.startsWith(`${boot.homeFolder}/`) ? `~${path.slice(boot.homeFolder.length)}` : path;
+
+export const formatPosition = ({ branch, head }: { branch: string | null; head: string | null }) =>
+  branch ?? (head ? t('detached at {{commit}}', { commit: shortCommit(head) }) : t('detached'));
+
+export const titleOf = ({ title }: { title: string }) => title || t('Untitled thread');

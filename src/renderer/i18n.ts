@@ -1,0 +1,1 @@
+export { language, t, tn } from '../shared/i18n';

@@ -1,0 +1,3 @@
+export function SearchDialog(_props: { open: boolean; onClose(): void }) {
+  return null;
+}

@@ -1,0 +1,26 @@
+import { recall, remember, useRemembered } from './remembered';
+
+export type PageName = 'worktrees' | 'settings';
+
+export type Route =
+  | { page: 'new'; projectId?: string; worktreePath?: string }
+  | { page: 'thread'; id: string }
+  | { page: 'starting'; id: string }
+  | { page: PageName; section?: string };
+
+const home: Route = { page: 'new' };
+
+export const useRoute = () => useRemembered<Route>('route', home)[0];
+export const currentRoute = () => recall<Route>('route', home);
+export const navigate = (route: Route) => remember('route', route);
+
+export const openThread = (id: string) => navigate({ page: 'thread', id });
+export const openNewThread = (projectId?: string) => navigate({ page: 'new', projectId });
+export const openSettings = (section?: string) => navigate({ page: 'settings', section });
+
+export type Pane = 'sidebar' | 'review' | 'terminal';
+
+export const usePaneOpen = (pane: Pane) => useRemembered(`open:${pane}`, pane === 'sidebar')[0];
+export const openPane = (pane: Pane) => remember(`open:${pane}`, true);
+export const closePane = (pane: Pane) => remember(`open:${pane}`, false);
+export const togglePane = (pane: Pane) => remember(`open:${pane}`, !recall(`open:${pane}`, pane === 'sidebar'));

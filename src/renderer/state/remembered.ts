@@ -1,0 +1,21 @@
+// Small JSON values that survive a restart, such as drafts and pane sizes.
+import { create } from 'zustand';
+import type { DesktopInput } from '../../shared/bridge';
+import { boot, desktop } from '../engine/client';
+
+const useValues = create<Record<string, unknown>>(() => boot.remembered);
+
+export const recall = <T>(key: string, initial: T): T => (useValues.getState()[key] as T | undefined) ?? initial;
+
+/** Undefined or an empty string forgets the key. */
+export function remember(key: string, value: unknown): void {
+  useValues.setState({ [key]: value });
+  const stored = value === undefined || value === '' ? undefined : JSON.parse(JSON.stringify(value));
+  void desktop('remember', { key, value: stored as DesktopInput<'remember'>['value'] });
+}
+
+/** Like useState, shared by everything that names the key. */
+export function useRemembered<T>(key: string, initial: T): [T, (value: T) => void] {
+  const value = useValues((values) => values[key] as T | undefined);
+  return [value ?? initial, (next) => remember(key, next)];
+}

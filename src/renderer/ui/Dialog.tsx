@@ -1,0 +1,71 @@
+import { Dialog as Base } from '@base-ui/react/dialog';
+import clsx from 'clsx';
+import { type ReactNode, useRef } from 'react';
+
+const widths = { sm: 'w-105', md: 'w-140', lg: 'w-180' };
+
+interface ModalProps {
+  open?: boolean;
+  onClose(): void;
+  /** The accessible name, where there is no title. */
+  label?: string;
+  size?: keyof typeof widths;
+  children: ReactNode;
+}
+
+/** The bare frame, for palettes. Focus starts on `data-autofocus`, or else on the first control. */
+export function Modal({ open = true, onClose, label, size = 'md', children }: ModalProps) {
+  const popup = useRef<HTMLDivElement>(null);
+  return (
+    <Base.Root open={open} onOpenChange={(next) => !next && onClose()}>
+      <Base.Portal>
+        <Base.Backdrop forceRender className="fixed inset-0 z-40 bg-scrim" />
+        <Base.Popup
+          ref={popup}
+          data-modal
+          aria-label={label}
+          initialFocus={() => popup.current?.querySelector<HTMLElement>('[data-autofocus]') ?? true}
+          className={clsx(
+            'popup fixed inset-x-0 top-[clamp(1rem,25vh_-_8rem,9rem)] z-40 mx-auto flex max-h-[calc(100vh_-_2*clamp(1rem,25vh_-_8rem,9rem))] max-w-[calc(100vw-2rem)] flex-col overflow-hidden rounded-xl',
+            widths[size],
+          )}
+        >
+          {children}
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  );
+}
+
+interface DialogProps extends Omit<ModalProps, 'label' | 'children'> {
+  title: string;
+  description?: ReactNode;
+  /** Buttons, the main one last. With `type="submit"` it calls `onSubmit`, as Enter in an input does. */
+  footer?: ReactNode;
+  onSubmit?(): unknown;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, description, footer, onSubmit, size = 'sm', children, ...modal }: DialogProps) {
+  return (
+    <Modal size={size} {...modal}>
+      <form
+        className="flex min-h-0 flex-col"
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          onSubmit?.();
+        }}
+      >
+        <div className="px-5 pt-4.5 pb-3">
+          <Base.Title className="line-clamp-2 text-[15px] font-semibold wrap-anywhere">{title}</Base.Title>
+          {description && <Base.Description className="mt-1 wrap-anywhere text-muted">{description}</Base.Description>}
+        </div>
+        <div className="flex min-h-0 flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4.5 *:shrink-0 empty:p-1">
+          {children}
+        </div>
+        {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,57 @@
+import { type ReactNode, useState } from 'react';
+import type { CallOptions } from '../engine/client';
+import { useTask } from '../engine/hooks';
+import { t } from '../i18n';
+import { ErrorNotice } from './Banner';
+import { Button } from './Button';
+import { Dialog } from './Dialog';
+import { Field, Input } from './Input';
+import { Steps } from './Steps';
+
+interface Props {
+  title: string;
+  description?: string;
+  label: string;
+  initial?: string;
+  placeholder?: string;
+  action: string;
+  /** The dialog closes when this resolves, and shows the error when it rejects. */
+  onSubmit(name: string, options: CallOptions): Promise<unknown>;
+  onClose(): void;
+  children?: ReactNode;
+}
+
+/** Asks for one name. */
+export function NameDialog({ label, initial = '', placeholder, action, onSubmit, onClose, children, ...text }: Props) {
+  const [name, setName] = useState(initial);
+  const task = useTask();
+  const cancel = task.busy ? task.cancel : onClose;
+  return (
+    <Dialog
+      {...text}
+      onClose={cancel}
+      onSubmit={() => task.run((options) => onSubmit(name.trim(), options).then(onClose))}
+      footer={
+        <>
+          <Button onClick={cancel}>{t('Cancel')}</Button>
+          <Button type="submit" variant="primary" busy={task.busy} disabled={!name.trim()}>
+            {action}
+          </Button>
+        </>
+      }
+    >
+      <Field label={label}>
+        <Input
+          data-autofocus
+          value={name}
+          placeholder={placeholder}
+          onFocus={(event) => event.target.select()}
+          onChange={(event) => setName(event.target.value)}
+        />
+      </Field>
+      {children}
+      {task.busy && task.steps.length > 0 && <Steps steps={task.steps} log={task.log} />}
+      <ErrorNotice error={task.error} />
+    </Dialog>
+  );
+}

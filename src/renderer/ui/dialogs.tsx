@@ -1,0 +1,47 @@
+// Dialogs that are opened from code, such as from a menu item that is gone by the time they show.
+import { Fragment, type ReactNode, Suspense } from 'react';
+import { create } from 'zustand';
+import { t } from '../i18n';
+import { Button } from './Button';
+import { Dialog } from './Dialog';
+
+const useDialogs = create<{ open: { key: number; node: ReactNode }[] }>(() => ({ open: [] }));
+let lastKey = 0;
+
+/** `showDialog((close) => <RenameDialog onClose={close} />)` */
+export function showDialog(render: (close: () => void) => ReactNode): void {
+  const key = ++lastKey;
+  const close = () => useDialogs.setState(({ open }) => ({ open: open.filter((dialog) => dialog.key !== key) }));
+  useDialogs.setState(({ open }) => ({ open: [...open, { key, node: <Suspense>{render(close)}</Suspense> }] }));
+}
+
+export function DialogHost() {
+  return useDialogs(({ open }) => open).map(({ key, node }) => <Fragment key={key}>{node}</Fragment>);
+}
+
+interface Question {
+  title: string;
+  description: ReactNode;
+  /** The label of the button that agrees. */
+  action: string;
+  danger?: boolean;
+}
+
+export const confirm = ({ action, danger, ...text }: Question) =>
+  new Promise<boolean>((resolve) =>
+    showDialog((close) => {
+      const answer = (agreed: boolean) => () => {
+        close();
+        resolve(agreed);
+      };
+      const footer = (
+        <>
+          <Button onClick={answer(false)}>{t('Cancel')}</Button>
+          <Button type="submit" variant={danger ? 'danger' : 'primary'} data-autofocus={danger ? undefined : true}>
+            {action}
+          </Button>
+        </>
+      );
+      return <Dialog {...text} footer={footer} onClose={answer(false)} onSubmit={answer(true)} />;
+    }),
+  );

@@ -1,0 +1,13 @@
+export { Banner, ErrorNotice, OutputDetails } from './Banner';
+export { Button, IconButton } from './Button';
+export { Dialog, Modal } from './Dialog';
+export { confirm, showDialog } from './dialogs';
+export { Checkbox, Field, Input, Switch, Textarea } from './Input';
+export { Badge, DiffStat, EmptyState, SettingsRow, SettingsSection } from './layout';
+export { ContextMenu, Menu, MenuGroup, MenuItem, MenuSeparator } from './Menu';
+export { Segmented } from './Segmented';
+export { type Option, Select } from './Select';
+export { Spinner } from './Spinner';
+export { Steps } from './Steps';
+export { Keys, Tooltip } from './Tooltip';
+export { attempt, showError, toast } from './toast';

@@ -1,0 +1,28 @@
+import { Toast } from '@base-ui/react/toast';
+import { toErrorData } from '../../shared/errors';
+
+export interface ToastData {
+  action?: { label: string; run(): unknown };
+  output?: string;
+}
+
+export const toasts = Toast.createToastManager<ToastData>();
+
+export const toast = (title: string, action?: ToastData['action']) =>
+  toasts.add({ title, data: { action }, timeout: action ? 10_000 : 4000 });
+
+/** Stays until it is dismissed. Cancelling is not an error. */
+export function showError(thrown: unknown): void {
+  const { code, message, output } = toErrorData(thrown);
+  if (code !== 'cancelled') toasts.add({ id: message, type: 'error', title: message, data: { output }, timeout: 0 });
+}
+
+/** Runs something that has no place of its own to show a failure. */
+export async function attempt<T>(action: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await action();
+  } catch (error) {
+    showError(error);
+    return undefined;
+  }
+}

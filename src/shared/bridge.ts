@@ -1,0 +1,54 @@
+// What passes between the window and the main process: the engine's commands, and the few that need the desktop.
+import * as z from 'zod/mini';
+import { type Command, returning } from './command';
+import type { EngineEvent } from './contract';
+import type { ErrorData } from './errors';
+import type { Progress } from './model';
+
+/** Something that the desktop asks the window to do. */
+export type Intent = { threadId: string } | { folder: string } | { actionId: string };
+
+const menuItem = z.object({
+  id: z.string(),
+  title: z.string(),
+  keys: z.optional(z.string()),
+  menu: z.enum(['file', 'view', 'go']),
+});
+export type NativeMenuItem = z.infer<typeof menuItem>;
+
+export const desktopCommands = {
+  pickFolder: returning<string | null>().from({}),
+  copy: returning().from({ text: z.string() }),
+  /** Shows the file or folder in the file manager. Never opens or runs it. */
+  reveal: returning().from({ path: z.string() }),
+  openLink: returning().from({ url: z.url({ protocol: /^(https?|mailto)$/ }) }),
+  /** Undefined forgets the key. */
+  remember: returning().from({ key: z.string(), value: z.optional(z.json()) }),
+  /** The window takes input. Gives what was asked of it before then. */
+  ready: returning<Intent[]>().from({ menu: z.array(menuItem) }),
+};
+
+export type DesktopName = keyof typeof desktopCommands;
+export type DesktopInput<Name extends DesktopName> = z.infer<(typeof desktopCommands)[Name]['input']>;
+export type DesktopOutput<Name extends DesktopName> =
+  (typeof desktopCommands)[Name] extends Command<z.ZodMiniType, infer Result> ? Result : never;
+
+export type Reply = { value: unknown } | { error: ErrorData };
+export type Message = { event: EngineEvent } | { callId: number; progress: Progress } | { intent: Intent };
+
+export interface Boot {
+  platform: string;
+  version: string;
+  homeFolder: string;
+  remembered: Record<string, unknown>;
+}
+
+export interface Bridge {
+  boot: Boot;
+  call(callId: number, name: string, input: unknown): Promise<Reply>;
+  cancel(callId: number): void;
+  desktop(name: string, input: unknown): Promise<Reply>;
+  listen(listener: (messages: Message[]) => void): void;
+  /** Where a dropped file is on disk. */
+  pathOf(file: File): string;
+}

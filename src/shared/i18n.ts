@@ -1,0 +1,27 @@
+import i18next from 'i18next';
+
+type Values = Record<string, string | number>;
+
+// The English text is its own key, so a missing translation reads as English.
+i18next.init({
+  lng: 'en',
+  fallbackLng: false,
+  resources: {},
+  initAsync: false,
+  keySeparator: false,
+  nsSeparator: false,
+  interpolation: { escapeValue: false },
+});
+
+export const language = () => i18next.language;
+
+/** `t('Hand off to {{place}}', { place })`. The text is a literal, and a whole sentence or label. */
+export const t = (text: string, values: Values = {}): string => i18next.t(text, { replace: values });
+
+/** `tn('{{count}} file', '{{count}} files', count)`. The plural is the key. */
+export const tn = (one: string, other: string, count: number, values: Values = {}): string =>
+  i18next.t(other, {
+    count,
+    defaultValue: count === 1 ? one : other,
+    replace: { ...values, count: count.toLocaleString(language()) },
+  });
