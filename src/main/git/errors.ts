@@ -22,3 +22,8 @@ export const lockedBy = (lockFile: string, output?: string) =>
     `Another Git process holds ${lockFile}. Wait for it to finish, or delete that file if none is running.`,
     { path: lockFile, output },
   );
+
+export const unfinishedOperation = (root: string, operation: string) =>
+  new CoppiceError('operation_in_progress', `A ${operation} is in progress in ${root}. Finish or abort it first.`, {
+    path: root,
+  });

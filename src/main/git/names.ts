@@ -1,5 +1,7 @@
 // Git allows any bytes in a file name, so the engine holds each name as a latin1 string of its bytes.
 
+import path from 'node:path';
+
 /** A slash-separated path inside a checkout, one character per byte. */
 export type Name = string;
 
@@ -10,6 +12,8 @@ export const nameToText = (name: Name) => Buffer.from(name, 'latin1').toString()
 
 /** The file's path for `fs`. */
 export const fileAt = (folder: string, name: Name) => Buffer.from(`${toName(folder)}/${name}`, 'latin1');
+
+export const nameIn = (root: string, file: string) => toName(path.relative(root, file).replaceAll(path.sep, '/'));
 
 /** Standard input for a `-z --stdin` command. */
 export const nulSeparated = (names: Iterable<Name>) =>

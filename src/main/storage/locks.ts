@@ -15,11 +15,18 @@ function open(name: string): number {
   return fs.openSync(fileOf(name), 'a+', 0o600);
 }
 
-export function tryAcquire(name: string): Release | null {
-  const descriptor = open(name);
-  if (tryLock(descriptor)) return () => fs.closeSync(descriptor);
+function keepIfLocked(descriptor: number): number | null {
+  if (tryLock(descriptor)) return descriptor;
   fs.closeSync(descriptor);
   return null;
+}
+
+/** Locks a file that has content of its own. Closing the descriptor releases it. */
+export const tryLockFile = (file: string, flags = 'wx') => keepIfLocked(fs.openSync(file, flags, 0o600));
+
+export function tryAcquire(name: string): Release | null {
+  const descriptor = keepIfLocked(open(name));
+  return descriptor === null ? null : () => fs.closeSync(descriptor);
 }
 
 /** Holds the lock for an instant, so a `tryAcquire` elsewhere can fail once because of it. */

@@ -4,6 +4,7 @@ import type { EngineEvent } from '../../shared/contract';
 import { CoppiceError } from '../../shared/errors';
 import { emit } from '../events';
 import { listFolder } from '../system/files';
+import { inSlices } from '../system/slices';
 import { orDamage, readJson, writeJson } from './json-file';
 import { withBriefLock } from './locks';
 import { statePath } from './paths';
@@ -18,7 +19,15 @@ export function recordFolder<Item extends { id: string }>(
   const find = (id: string) => readJson(fileOf(id), schema);
   const announce = (id: string) => changed && emit(changed(id));
   const ids = () => listFolder(statePath(folder)).flatMap((name) => (name.endsWith('.json') ? name.slice(0, -5) : []));
-  const readAll = () => ids().flatMap((id) => orDamage(() => find(id)) ?? []);
+  const tryRead = (id: string) => orDamage(() => find(id));
+  const isRecord = (item: ReturnType<typeof tryRead>): item is Item =>
+    item !== undefined && !(item instanceof CoppiceError);
+
+  async function readAll() {
+    const items: ReturnType<typeof tryRead>[] = [];
+    await inSlices(ids(), (id) => items.push(tryRead(id)));
+    return items;
+  }
 
   function get(id: string): Item {
     const item = find(id);
@@ -38,8 +47,10 @@ export function recordFolder<Item extends { id: string }>(
     get,
     write,
     /** Every record that can be read. */
-    list: () => readAll().filter((item): item is Item => !(item instanceof CoppiceError)),
-    damage: () => readAll().filter((item) => item instanceof CoppiceError),
+    list: () => ids().map(tryRead).filter(isRecord),
+    /** The same without holding up the window, for folders that grow large. */
+    listInSlices: async () => (await readAll()).filter(isRecord),
+    damage: async () => (await readAll()).filter((item) => item instanceof CoppiceError),
     /** Changes some fields and keeps what other processes did to the rest. */
     update: (id: string, change: Partial<Item> | ((item: Item) => Partial<Item>)): Item =>
       withBriefLock(folder, () => {

@@ -1,0 +1,50 @@
+// Walks the folders that Git does not look into: ignored ones and nested repositories.
+import fs from 'node:fs';
+import path from 'node:path';
+import { hasCode } from '../../shared/errors';
+import { findCheckout } from '../git/checkout';
+import { baseOf, fileAt, type Name, nameToText } from '../git/names';
+import { listFolder, lstat, unlessAbsent } from '../system/files';
+import { cannotCapture, describe, displayPath } from './contents';
+import type { WorkFile } from './work';
+
+export function namesIn(root: string, folder: Name): Name[] {
+  try {
+    const children = unlessAbsent(() => fs.readdirSync(fileAt(root, folder), 'latin1')) ?? [];
+    return folder ? children.map((child) => `${folder}/${child}`) : children;
+  } catch (error) {
+    if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
+    throw cannotCapture(displayPath(root, folder), 'the folder is not readable. Change its permissions.');
+  }
+}
+
+/** Every file, link and empty folder at or below `name`, except in folders that `skip` names. */
+export function* walk(root: string, name: Name, skip: (folder: Name) => boolean = () => false): Generator<WorkFile> {
+  const content = describe(fileAt(root, name));
+  if (!content || content.kind === 'absent') return;
+  if (content.kind !== 'folder') return yield { name, ...content };
+  if (name && skip(name)) return;
+  const children = namesIn(root, name);
+  if (children.length === 0 && name) yield { name, kind: 'folder' };
+  for (const child of children) yield* walk(root, child, skip);
+}
+
+/** Tells folders that a tool can make again: by name, or by the marker that caches and virtual environments carry. */
+export function rebuildableIn(root: string, folderNames: string[]): (folder: Name) => boolean {
+  return (folder) =>
+    !folder.split('/').includes('.git') &&
+    (folderNames.includes(nameToText(baseOf(folder))) ||
+      ['CACHEDIR.TAG', 'pyvenv.cfg'].some((marker) => lstat(fileAt(root, `${folder}/${marker}`))));
+}
+
+/** Whether Git has the folder's path on record somewhere else, so that moving or removing it would break a worktree. */
+export function isTiedToItsPath(folder: string): boolean {
+  const checkout = findCheckout(folder);
+  return checkout !== null && listFolder(path.join(checkout.repository, 'worktrees')).length > 0;
+}
+
+export const tiedToItsPath = (folder: string) =>
+  cannotCapture(
+    folder,
+    'it is a Git worktree, or has worktrees, of its own. Move or remove it with git worktree first.',
+  );

@@ -1,0 +1,60 @@
+import { CoppiceError } from '../../shared/errors';
+import type { Checkout } from './checkout';
+import { foldersAbove } from './names';
+import { runGit } from './run';
+
+const longestPart = 240;
+
+/** Branches are files, so on these systems two names that differ only in case are the same branch. */
+const fold = (name: string) => (process.platform === 'linux' ? name : name.normalize().toLowerCase());
+
+/** An existing branch that stops this name from being created. */
+export function clashWith(name: string, branches: Iterable<string>): string | undefined {
+  const wanted = fold(name);
+  const above = new Set(foldersAbove(wanted));
+  return [...branches].find((branch) => above.has(fold(branch)) || `${fold(branch)}/`.startsWith(`${wanted}/`));
+}
+
+export async function isWellFormed(folder: string, name: string): Promise<boolean> {
+  if (/^(-|HEAD$|@$|refs\/)|\0/.test(name) || name.split('/').some((part) => Buffer.byteLength(part) > longestPart))
+    return false;
+  return (await runGit(folder, ['check-ref-format', `refs/heads/${name}`], { expect: [1] })).code === 0;
+}
+
+export async function requireNewBranchName(
+  { root }: Checkout,
+  name: string,
+  branches: Iterable<string>,
+): Promise<void> {
+  if (!(await isWellFormed(root, name))) {
+    const message = `"${name}" is not a valid branch name. Leave out spaces, ~ ^ : ? * [ \\ and two dots in a row, and do not start with a dash.`;
+    throw new CoppiceError('invalid_branch', message);
+  }
+  const clash = clashWith(name, branches);
+  if (clash === name)
+    throw new CoppiceError('branch_exists', `The branch ${name} already exists. Choose another name.`);
+  if (clash)
+    throw new CoppiceError('invalid_branch', `${name} cannot exist beside the branch ${clash}. Choose another name.`);
+}
+
+/** Letters and digits of any script, joined by dashes. Empty if the text has none. */
+export function slugOf(text: string): string {
+  const words =
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+  return [...words.join('-')].slice(0, 40).join('').replace(/-$/, '');
+}
+
+export function unusedBranchName(prefix: string, slug: string, branches: Iterable<string>): string {
+  const existing = [...branches];
+  // A branch named `coppice` rules out every `coppice/…`.
+  const blocked = [...foldersAbove(fold(prefix))].some((folder) => existing.some((branch) => fold(branch) === folder));
+  const stem = (blocked ? prefix.replaceAll('/', '-') : prefix) + slug;
+  const rivals = existing.filter((branch) => fold(branch).startsWith(fold(stem)));
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? stem : `${stem}-${number}`;
+    if (!clashWith(name, rivals)) return name;
+  }
+}

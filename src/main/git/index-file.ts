@@ -1,0 +1,156 @@
+// Reads Git's index (gitformat-index). Asking Git for the same facts costs a process and megabytes of text per scan.
+import fs from 'node:fs';
+import path from 'node:path';
+import { newId } from '../storage/ids';
+import { linkOrCopy } from '../system/copy';
+import { lstat } from '../system/files';
+import type { Checkout } from './checkout';
+import type { GitConfig } from './config';
+import type { Name } from './names';
+import { runGit } from './run';
+
+export const modes = { file: 0o100644, executable: 0o100755, link: 0o120000, submodule: 0o160000 };
+
+export interface Entry {
+  mode: number;
+  oid: string;
+  assumeUnchanged?: boolean;
+  skipWorktree?: boolean;
+  intentToAdd?: boolean;
+}
+
+export const field = { ctime: 0, mtime: 8, dev: 16, ino: 20, mode: 24, uid: 28, gid: 32, size: 36, oid: 40 };
+export const flag = { assumeUnchanged: 0x8000, extended: 0x4000, skipWorktree: 0x4000, intentToAdd: 0x2000 };
+export const headerLength = 12;
+export const longName = 0xfff;
+
+export class IndexFile {
+  readonly count: number;
+  /** Where each entry starts, and where the last one ends. */
+  readonly starts: Uint32Array;
+  readonly extensions = new Map<string, Buffer>();
+  /** Positions of the entries that a scan must look at itself. */
+  readonly flagged: number[] = [];
+  readonly submodules: number[] = [];
+  private readonly view: DataView;
+
+  constructor(
+    readonly bytes: Buffer,
+    readonly hashLength: number,
+    /** The file that it was read from, and the format that it had there. */
+    readonly origin: { stat: fs.Stats; version: number } | null = null,
+  ) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.count = bytes.length > 0 ? this.view.getUint32(8) : 0;
+    this.starts = new Uint32Array(this.count + 1);
+    let start = headerLength;
+    for (let position = 0; position < this.count; position++) {
+      this.starts[position] = start;
+      const flags = this.view.getUint16(start + field.oid + hashLength);
+      if (flags & (flag.assumeUnchanged | flag.extended)) this.flagged.push(position);
+      if (this.view.getUint32(start + field.mode) === modes.submodule) this.submodules.push(position);
+      const nameStart = start + field.oid + hashLength + (flags & flag.extended ? 4 : 2);
+      const nameEnd = (flags & longName) < longName ? nameStart + (flags & longName) : bytes.indexOf(0, nameStart);
+      start += (nameEnd - start + 8) & ~7;
+    }
+    this.starts[this.count] = start;
+    while (start + 8 <= bytes.length - hashLength) {
+      const end = start + 8 + this.view.getUint32(start + 4);
+      this.extensions.set(bytes.toString('latin1', start, start + 4), bytes.subarray(start + 8, end));
+      start = end;
+    }
+  }
+
+  startOf = (position: number) => this.starts[position] ?? 0;
+
+  number = (position: number, offset: number) => this.view.getUint32(this.startOf(position) + offset);
+
+  /** When the file last changed before Git looked at it, in milliseconds. */
+  changedAt = (position: number) =>
+    this.number(position, field.ctime) * 1000 + this.number(position, field.ctime + 4) / 1e6;
+
+  name(position: number): Name {
+    const flagsAt = this.startOf(position) + field.oid + this.hashLength;
+    const start = flagsAt + (this.view.getUint16(flagsAt) & flag.extended ? 4 : 2);
+    return this.bytes.toString('latin1', start, this.bytes.indexOf(0, start));
+  }
+
+  entry(position: number): Entry {
+    const oidAt = this.startOf(position) + field.oid;
+    const flags = this.view.getUint16(oidAt + this.hashLength);
+    const more = flags & flag.extended ? this.view.getUint16(oidAt + this.hashLength + 2) : 0;
+    const entry: Entry = {
+      mode: this.number(position, field.mode),
+      oid: this.bytes.toString('hex', oidAt, oidAt + this.hashLength),
+    };
+    if (flags & flag.assumeUnchanged) entry.assumeUnchanged = true;
+    if (more & flag.skipWorktree) entry.skipWorktree = true;
+    if (more & flag.intentToAdd) entry.intentToAdd = true;
+    return entry;
+  }
+
+  /** The position of the first entry that does not sort before the name. */
+  seek(name: Name): number {
+    let [low, high] = [0, this.count];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.name(middle) < name) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  positionOf(name: Name): number | null {
+    const position = this.seek(name);
+    return position < this.count && this.name(position) === name ? position : null;
+  }
+
+  find(name: Name): Entry | null {
+    const position = this.positionOf(name);
+    return position === null ? null : this.entry(position);
+  }
+
+  /** The tracked files with this name, in any folder. */
+  named(base: Name): Name[] {
+    const found = new Set<Name>();
+    let position = 0;
+    for (let at = this.bytes.indexOf(`${base}\0`); at > 0; at = this.bytes.indexOf(`${base}\0`, at + 1)) {
+      while (position < this.count && this.startOf(position + 1) <= at) position++;
+      if (position < this.count && `/${this.name(position)}`.endsWith(`/${base}`)) found.add(this.name(position));
+    }
+    return [...found];
+  }
+}
+
+export const indexPath = (checkout: Checkout) => path.join(checkout.gitDir, 'index');
+
+export const temporaryIndexPath = (checkout: Checkout) => path.join(checkout.gitDir, `coppice-${newId()}.index`);
+
+export const emptyIndex = (hashLength: number) => new IndexFile(Buffer.alloc(0), hashLength);
+
+export const hashLengthOf = (config: GitConfig) => (config.get('extensions.objectformat') === 'sha256' ? 32 : 20);
+
+/** Has Git rewrite a prefix-compressed, split or sparse index as a plain one. */
+async function expand(checkout: Checkout): Promise<Buffer> {
+  const copy = temporaryIndexPath(checkout);
+  try {
+    await linkOrCopy(indexPath(checkout), copy);
+    await runGit(checkout.root, ['update-index', '--index-version', '2', '--no-split-index', '--force-write-index'], {
+      env: { GIT_INDEX_FILE: copy },
+      config: { 'index.sparse': 'false', 'core.splitIndex': 'false' },
+    });
+    return fs.readFileSync(copy);
+  } finally {
+    fs.rmSync(copy, { force: true });
+  }
+}
+
+/** `stat` is the index as it was before the caller asked Git anything about it. */
+export async function readIndex(checkout: Checkout, hashLength: number, stat = lstat(indexPath(checkout))) {
+  if (!stat) return emptyIndex(hashLength);
+  const bytes = fs.readFileSync(indexPath(checkout));
+  const origin = { stat, version: bytes.readUInt32BE(4) };
+  const index = origin.version < 4 ? new IndexFile(bytes, hashLength, origin) : null;
+  if (index && !index.extensions.has('link') && !index.extensions.has('sdir')) return index;
+  return new IndexFile(await expand(checkout), hashLength, origin);
+}

@@ -1,0 +1,53 @@
+// Questions about a few paths, put to Git through an index that holds only those, so the cost follows the job.
+import fs from 'node:fs';
+import type { Checkout } from './checkout';
+import { editIndex } from './index-edit';
+import { type Entry, emptyIndex, modes, temporaryIndexPath } from './index-file';
+import { type Name, nulSeparated } from './names';
+import { type GitOptions, gitFields } from './run';
+
+export type Entries = Map<Name, Entry>;
+
+async function askAbout(checkout: Checkout, entries: Entries, args: string[], options: GitOptions = {}) {
+  const [first] = entries.values();
+  if (!first) return [];
+  const edits = new Map(Array.from(entries, ([name, { mode, oid }]) => [name, { entry: { mode, oid } }]));
+  const file = temporaryIndexPath(checkout);
+  try {
+    fs.writeFileSync(file, Buffer.concat(await editIndex(emptyIndex(first.oid.length / 2), edits)));
+    const config = { 'core.sparseCheckout': 'false', ...options.config };
+    return await gitFields(checkout.root, args, { ...options, config, env: { GIT_INDEX_FILE: file } });
+  } finally {
+    fs.rmSync(file, { force: true });
+  }
+}
+
+export const parallelCheckout = { 'checkout.workers': '8', 'checkout.thresholdForParallelism': '1000' };
+
+/** Writes the entries below `folder` as a checkout would, under the given `.gitattributes` entries. */
+export async function writeEntries(
+  checkout: Checkout,
+  entries: Entries,
+  attributes: Entries,
+  folder: string,
+  signal?: AbortSignal,
+) {
+  if (entries.size === 0) return;
+  const args = ['checkout-index', '-z', '--stdin', `--prefix=${folder}/`];
+  await askAbout(checkout, new Map([...attributes, ...entries]), args, {
+    input: nulSeparated([...entries.keys()].sort()),
+    config: parallelCheckout,
+    signal,
+  });
+}
+
+/** Those whose working file Git would not store as the entry, whatever flags or timestamps say. */
+export const modifiedAmong = (checkout: Checkout, entries: Entries) =>
+  askAbout(checkout, entries, ['ls-files', '-z', '--modified']);
+
+/** The names that a file of gitignore patterns matches, exactly as Git matches them. */
+export function matchPatterns(checkout: Checkout, hashLength: number, patternFile: string, names: Name[]) {
+  const entry = { mode: modes.file, oid: '1'.repeat(hashLength * 2) };
+  const args = ['ls-files', '-z', '--cached', '--ignored', `--exclude-from=${patternFile}`];
+  return askAbout(checkout, new Map(names.map((name) => [name, entry])), args);
+}

@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { CoppiceError } from '../../shared/errors';
+import type { Position } from '../../shared/model';
+import { readIfPresent } from '../system/files';
+import { type Checkout, currentBranch } from './checkout';
+import { gitText, runGit } from './run';
+
+/** Null if the revision names no commit. */
+export async function findCommit({ root }: Checkout, revision: string): Promise<string | null> {
+  const args = ['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`];
+  return /^[0-9a-f]{40,}$/.exec(await gitText(root, args, { expect: [1, 128] }))?.[0] ?? null;
+}
+
+const looseRef = (file: string) => /^[0-9a-f]{40,}/.exec(readIfPresent(file)?.toString() ?? '')?.[0];
+
+/** Null before the first commit. Starts no process unless the ref is packed. */
+export async function readPosition(checkout: Checkout): Promise<Position | null> {
+  const branch = await currentBranch(checkout);
+  const file = branch ? path.join(checkout.repository, 'refs/heads', branch) : path.join(checkout.gitDir, 'HEAD');
+  const head = looseRef(file) ?? (await findCommit(checkout, 'HEAD'));
+  return head ? { head, branch } : null;
+}
+
+export const noCommits = ({ root }: Checkout) =>
+  new CoppiceError('no_commits', `${root} has no commits on its branch yet. Make a first commit, or work in Local.`, {
+    path: root,
+  });
+
+export async function requirePosition(checkout: Checkout): Promise<Position> {
+  const position = await readPosition(checkout);
+  if (position) return position;
+  throw noCommits(checkout);
+}
+
+/** Each local branch with its commit. */
+export async function branchTips({ root }: Checkout): Promise<Map<string, string>> {
+  const text = await gitText(root, ['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads']);
+  return new Map(text ? text.split('\n').map((line) => line.split(' ') as [string, string]) : []);
+}
+
+export async function isAncestor({ root }: Checkout, ancestor: string, commit: string): Promise<boolean> {
+  if (ancestor === commit) return true;
+  return (await runGit(root, ['merge-base', '--is-ancestor', ancestor, commit], { expect: [1] })).code === 0;
+}
+
+/** Creates, moves or (with `to` null) deletes a branch, only if it is still at `from`. Sets no upstream. */
+export async function updateBranch({ root }: Checkout, name: string, from: string | null, to: string | null) {
+  const ref = `refs/heads/${name}`;
+  const change = to ? [ref, to, from ?? ''] : ['-d', ref, from ?? ''];
+  await runGit(root, ['update-ref', '-m', 'coppice', ...change], { outlive: true });
+}
+
+/** Changes HEAD alone. The reflog line is the one that `git switch -` looks for. */
+export async function moveHead({ root }: Checkout, from: Position, to: Position): Promise<void> {
+  if (from.branch === to.branch && (to.branch || from.head === to.head)) return;
+  const message = ['-m', `checkout: moving from ${from.branch ?? from.head} to ${to.branch ?? to.head}`];
+  const args = to.branch
+    ? ['symbolic-ref', ...message, 'HEAD', `refs/heads/${to.branch}`]
+    : ['update-ref', ...message, '--no-deref', 'HEAD', to.head];
+  await runGit(root, args, { outlive: true });
+}
+
+export interface Base {
+  commit: string;
+  /** The full name, if the revision was a ref. */
+  ref: string | null;
+}
+
+export async function resolveBase(checkout: Checkout, revision: string): Promise<Base> {
+  const nameOf = ['rev-parse', '--quiet', '--verify', '--symbolic-full-name', '--end-of-options', revision];
+  // A branch wins over a tag of the same name, as it does for `git switch`.
+  const [branch, commit, ref] = await Promise.all([
+    /[~^:]|@\{/.test(revision) ? null : findCommit(checkout, `refs/heads/${revision}`),
+    findCommit(checkout, revision),
+    gitText(checkout.root, nameOf, { expect: [1, 128] }),
+  ]);
+  if (branch) return { commit: branch, ref: `refs/heads/${revision}` };
+  if (commit) return { commit, ref: ref.startsWith('refs/') ? ref : null };
+  await requirePosition(checkout);
+  const onRemotes = await gitText(checkout.root, ['for-each-ref', '--format=%(refname)', `refs/remotes/*/${revision}`]);
+  const [only, ...others] = onRemotes.split('\n').filter((name) => name.endsWith(`/${revision}`));
+  if (only && others.length === 0) return resolveBase(checkout, only);
+  throw new CoppiceError(
+    'unknown_ref',
+    `${revision} is not a branch, tag or commit in ${checkout.root}. Fetch it first, or pick another.`,
+  );
+}
+
+/** The full name of the repository's main line, without fetching: a remote's HEAD, then the usual names. */
+export async function defaultRef({ root }: Checkout): Promise<string | null> {
+  const usual = ['refs/remotes/origin/main', 'refs/remotes/origin/master', 'refs/heads/main', 'refs/heads/master'];
+  const text = await gitText(root, ['for-each-ref', '--format=%(refname) %(symref)', 'refs/remotes/*/HEAD', ...usual]);
+  const found = new Map(text.split('\n').map((line) => line.split(' ') as [string, string]));
+  const remoteHead = found.get('refs/remotes/origin/HEAD') || [...found.values()].find(Boolean);
+  return remoteHead ?? usual.find((ref) => found.has(ref)) ?? null;
+}

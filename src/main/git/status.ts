@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Checkout } from './checkout';
+import type { Entry } from './index-file';
+import { type Name, nameToText } from './names';
+import { gitFields } from './run';
+
+export interface TrackedChange {
+  name: Name;
+  /** Git's letters for the index against HEAD and for the file against the index. A dot means the same. */
+  staged: string;
+  unstaged: string;
+  head: Entry | null;
+}
+
+export interface Status {
+  /** Null before the first commit. */
+  head: string | null;
+  tracked: TrackedChange[];
+  unmerged: Name[];
+  /** A name that ends in a slash is a nested repository. */
+  untracked: Name[];
+  /** Files, and folders that are ignored whole, without a final slash. */
+  ignored: Name[];
+  /** Git's warnings about folders that it could not look into. */
+  unreadable: string[];
+}
+
+/** Turns off each setting that lets `git status` overlook work. */
+function distrustful({ gitDir }: Checkout): Record<string, string> {
+  const caseMatters = !fs.existsSync(path.join(gitDir, 'hEAD'));
+  return {
+    'core.trustctime': 'true',
+    'core.checkStat': 'default',
+    'core.untrackedCache': 'false',
+    'sparse.expectFilesOutsideOfPatterns': 'false',
+    ...(caseMatters && { 'core.ignoreCase': 'false' }),
+  };
+}
+
+export const toEntry = (mode = '0', oid = ''): Entry | null =>
+  Number(mode) === 0 ? null : { mode: Number.parseInt(mode, 8), oid };
+
+const statusArgs = [
+  'status',
+  '--porcelain=v2',
+  '-z',
+  '--branch',
+  '--no-ahead-behind',
+  '--no-renames',
+  '--untracked-files=all',
+  '--ignored=matching',
+  '--ignore-submodules=dirty',
+];
+
+export async function readStatus(checkout: Checkout, signal?: AbortSignal): Promise<Status> {
+  let warnings = '';
+  const onStderr = (text: string) => {
+    warnings += text;
+  };
+  const lines = await gitFields(checkout.root, statusArgs, { config: distrustful(checkout), signal, onStderr });
+  const unreadable = warnings.split('\n').filter((line) => /could not open directory|Permission denied$/.test(line));
+  const status: Status = { head: null, tracked: [], unmerged: [], untracked: [], ignored: [], unreadable };
+  for (const line of lines) {
+    if (line[0] === '?') status.untracked.push(line.slice(2));
+    else if (line[0] === '!') status.ignored.push(line.slice(2).replace(/\/$/, ''));
+    else if (line[0] === 'u') status.unmerged.push(line.split(' ').slice(10).join(' '));
+    else if (line[0] === '1') {
+      const [, letters = '', , headMode, , , headOid, , ...name] = line.split(' ');
+      const [staged = '.', unstaged = '.'] = letters;
+      status.tracked.push({ name: name.join(' '), staged, unstaged, head: toEntry(headMode, headOid) });
+    } else if (/^# branch\.oid \w/.test(line)) status.head = nameToText(line.slice('# branch.oid '.length));
+  }
+  return status;
+}

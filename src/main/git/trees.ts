@@ -1,0 +1,28 @@
+import type { Checkout } from './checkout';
+import type { Entry } from './index-file';
+import type { Name } from './names';
+import { gitFields, gitText } from './run';
+import { toEntry } from './status';
+
+export interface EntryChange {
+  before: Entry | null;
+  after: Entry | null;
+}
+
+/** Parses the `--raw -z` output of a diff without renames. */
+export function parseRawDiff(fields: string[]): Map<Name, EntryChange> {
+  const changes = new Map<Name, EntryChange>();
+  for (let at = 0; at + 1 < fields.length; at += 2) {
+    const [beforeMode, afterMode, beforeOid, afterOid] = (fields[at] ?? '').slice(1).split(' ');
+    changes.set(fields[at + 1] ?? '', { before: toEntry(beforeMode, beforeOid), after: toEntry(afterMode, afterOid) });
+  }
+  return changes;
+}
+
+/** An empty `from` stands for a checkout with nothing in it. */
+export async function diffCommits({ root }: Checkout, from: string, to: string): Promise<Map<Name, EntryChange>> {
+  if (from === to) return new Map();
+  const start = from || (await gitText(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }));
+  const args = ['diff-tree', '-r', '-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none', start, to];
+  return parseRawDiff(await gitFields(root, args));
+}

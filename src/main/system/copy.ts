@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import { hasCode } from '../../shared/errors';
+
+/** From this size on, a copy leaves the thread that serves the window. */
+export const largeFile = 1024 * 1024;
+
+const cloneIfPossible = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;
+
+/** Keeps the mode, never overwrites, and clones where the file system can. Synchronous for a small file. */
+export function copyFile(from: fs.PathLike, to: fs.PathLike, size: number): Promise<void> | void {
+  return size < largeFile
+    ? fs.copyFileSync(from, to, cloneIfPossible)
+    : fs.promises.copyFile(from, to, cloneIfPossible);
+}
+
+/** False where the file system cannot link these two paths. */
+export function tryLink(from: fs.PathLike, to: fs.PathLike): boolean {
+  try {
+    fs.linkSync(from, to);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK', 'ENOSYS', 'EISDIR')) return false;
+    throw error;
+  }
+}
+
+/** For a file that is only ever replaced, never rewritten. A copy keeps the time, which an index depends on. */
+export async function linkOrCopy(from: fs.PathLike, to: fs.PathLike): Promise<void> {
+  if (tryLink(from, to)) return;
+  const { size, atime, mtime } = fs.statSync(from);
+  await copyFile(from, to, size);
+  fs.utimesSync(to, atime, mtime);
+}
+
+/** Compares two regular files of the same size. */
+export function sameBytes(a: fs.PathLike, b: fs.PathLike, size: number): Promise<boolean> | boolean {
+  return size < largeFile ? fs.readFileSync(a).equals(fs.readFileSync(b)) : sameInChunks(a, b);
+}
+
+async function sameInChunks(a: fs.PathLike, b: fs.PathLike): Promise<boolean> {
+  const files = await Promise.all([fs.promises.open(a), fs.promises.open(b)]);
+  const buffers = files.map(() => Buffer.allocUnsafe(largeFile));
+  try {
+    for (;;) {
+      const reads = await Promise.all(files.map((file, side) => file.read({ buffer: buffers[side] })));
+      const [first, second] = reads.map(({ buffer, bytesRead }) => buffer.subarray(0, bytesRead));
+      if (!first || !second?.equals(first)) return false;
+      if (first.length === 0) return true;
+    }
+  } finally {
+    await Promise.all(files.map((file) => file.close()));
+  }
+}
