@@ -22,7 +22,7 @@ const groups: { [G in Group]: () => Promise<{ handlers: Handlers<G> }> } = {
   editor: () => import('./editors/handlers'),
 };
 
-let recovered: Promise<void> | undefined;
+let recovered: Promise<unknown> | undefined;
 
 /** The one way into the engine, for every front end. */
 export async function call<Name extends CommandName>(

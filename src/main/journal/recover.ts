@@ -1,1 +1,62 @@
-export async function recoverAbandoned(): Promise<void> {}
+// Finishes or undoes the transactions of processes that died.
+import fs from 'node:fs';
+import path from 'node:path';
+import { CoppiceError, toErrorData } from '../../shared/errors';
+import { keyOf } from '../storage/ids';
+import { tryLockFile, withLock } from '../storage/locks';
+import { statePath } from '../storage/paths';
+import { listFolder, unlessAbsent } from '../system/files';
+import type { JournalLine } from './transaction';
+
+const journalNames = () => listFolder(statePath('journal')).filter((name) => name.endsWith('.jsonl'));
+
+const repositoryKeyOf = (name: string) => name.slice(0, name.indexOf('-'));
+
+export const repositoryLockName = (key: string) => `repository-${key}`;
+
+/** The descriptor of a journal whose process is gone. */
+const lockIfAbandoned = (name: string) => unlessAbsent(() => tryLockFile(statePath('journal', name), 'r+')) ?? null;
+
+async function recover(name: string): Promise<void> {
+  const file = statePath('journal', name);
+  const descriptor = lockIfAbandoned(name);
+  if (descriptor === null) return;
+  try {
+    if (!fs.existsSync(file)) return;
+    // A line without its end was being written at the crash, so its action never began.
+    const lines = fs.readFileSync(descriptor, 'utf8').split('\n').slice(0, -1);
+    const { settle } = await import('./transaction');
+    await settle(
+      path.basename(name, '.jsonl').slice(name.indexOf('-') + 1),
+      lines.map((line): JournalLine => JSON.parse(line)),
+    );
+    fs.rmSync(file);
+  } catch (error) {
+    const message = `An interrupted operation could not be recovered from ${file}: ${toErrorData(error).message}`;
+    throw new CoppiceError('damaged_record', message, { path: file });
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** The caller holds the repository's lock. */
+export async function recoverRepository(key: string): Promise<void> {
+  for (const name of journalNames()) if (repositoryKeyOf(name) === key) await recover(name);
+}
+
+/** Gives what could not be recovered. That blocks writes to its own repository and nothing else. */
+export async function recoverAbandoned(): Promise<CoppiceError[]> {
+  const failures: CoppiceError[] = [];
+  for (const name of journalNames()) {
+    const descriptor = lockIfAbandoned(name);
+    if (descriptor === null) continue;
+    fs.closeSync(descriptor);
+    await withLock(repositoryLockName(repositoryKeyOf(name)), () => recover(name)).catch((error) =>
+      failures.push(error),
+    );
+  }
+  return failures;
+}
+
+export const hasOpenJournal = (repository: string) =>
+  journalNames().some((name) => repositoryKeyOf(name) === keyOf(repository));

@@ -1,0 +1,83 @@
+// Everything that a journal can ask for. Each step is safe to run twice.
+import fs from 'node:fs';
+import { stays } from '../capture/checkout-notes';
+import { unpin } from '../capture/pins';
+import { dropCapture } from '../capture/store';
+import { snapshots, trash } from '../cleanup/store';
+import { type Checkout, findCheckout } from '../git/checkout';
+import { branchTips, updateBranch } from '../git/refs';
+import { holderOf, listWorktrees } from '../git/worktree-list';
+import { setAsides } from '../handoff/set-aside-store';
+import { unlockIndex } from '../move/index-lock';
+import type { BranchChange } from '../move/move';
+import type { MoveRecord } from '../move/swap';
+import { deleteTree, removeIfEmpty } from '../system/delete';
+import { lstat } from '../system/files';
+import { threads } from '../threads/store';
+import { spares, worktrees } from '../worktrees/store';
+
+const stores = { threads, worktrees, spares, setAsides, snapshots, trash, stays };
+
+type Stores = typeof stores;
+type RecordOf<Store extends keyof Stores> = ReturnType<Stores[Store]['get']>;
+
+type RecordStep = {
+  [Store in keyof Stores]:
+    | { do: 'write'; store: Store; record: RecordOf<Store> }
+    | { do: 'update'; store: Store; id: string; fields: Partial<RecordOf<Store>> }
+    | { do: 'remove'; store: Store; id: string };
+}[keyof Stores];
+
+export type Step =
+  | RecordStep
+  | { do: 'delete'; path: string }
+  | { do: 'removeIfEmpty'; path: string }
+  | { do: 'rename'; from: string; to: string }
+  | { do: 'dropCapture'; id: string }
+  | { do: 'unpin'; id: string; repository: string }
+  | { do: 'unlockIndex'; gitDir: string; owner: string }
+  | { do: 'undoMove'; move: MoveRecord }
+  | ({ do: 'undoBranch'; checkout: Checkout } & BranchChange);
+
+interface AnyStore {
+  find(id: string): unknown;
+  write(record: unknown): unknown;
+  update(id: string, fields: unknown): unknown;
+  remove(id: string): void;
+}
+
+function changeRecord(step: RecordStep): void {
+  const store = stores[step.store] as AnyStore;
+  if (step.do === 'write') store.write(step.record);
+  else if (step.do === 'remove') store.remove(step.id);
+  else if (store.find(step.id)) store.update(step.id, step.fields);
+}
+
+/** Takes back only what the transaction itself did to the branch, and only if nobody has used it since. */
+async function undoBranch({ checkout, name, from, to }: BranchChange & { checkout: Checkout }): Promise<void> {
+  if (!findCheckout(checkout.root) || (await branchTips(checkout)).get(name) !== to) return;
+  if (from || !holderOf(await listWorktrees(checkout), name, [])) await updateBranch(checkout, name, to, from);
+}
+
+export async function runStep(step: Step, transactionId: string): Promise<unknown> {
+  switch (step.do) {
+    case 'delete':
+      return deleteTree(step.path);
+    case 'removeIfEmpty':
+      return removeIfEmpty(step.path);
+    case 'rename':
+      return lstat(step.from) && fs.renameSync(step.from, step.to);
+    case 'dropCapture':
+      return dropCapture(step.id);
+    case 'unpin':
+      return unpin(step.id, step.repository);
+    case 'unlockIndex':
+      return unlockIndex(step.gitDir, step.owner);
+    case 'undoMove':
+      return (await import('../move/undo')).undoMove(step.move, transactionId);
+    case 'undoBranch':
+      return undoBranch(step);
+    default:
+      return changeRecord(step);
+  }
+}

@@ -1,0 +1,90 @@
+// A change to checkouts and records that happens whole or not at all, even across `kill -9`.
+//
+// Before each action, the step that undoes it is appended to a journal. One last line commits: it lists the record
+// changes that finish the job. Whoever finds an abandoned journal runs the one list or the other.
+import fs from 'node:fs';
+import { keyOf, newId } from '../storage/ids';
+import { formatVersion } from '../storage/json-file';
+import { tryLockFile } from '../storage/locks';
+import { statePath } from '../storage/paths';
+import { makePrivateFolder } from '../system/files';
+import { runStep, type Step } from './steps';
+
+export type JournalLine = { version: number; repository: string } | { undo: Step } | { commit: Step[] };
+
+export async function settle(id: string, lines: JournalLine[]): Promise<void> {
+  const committed = lines.find((line) => 'commit' in line)?.commit;
+  const steps = committed ?? lines.flatMap((line) => ('undo' in line ? [line.undo] : [])).reverse();
+  for (const step of steps) await runStep(step, id);
+}
+
+export class Transaction {
+  readonly id = newId();
+  private readonly lines: JournalLine[] = [];
+  private readonly effects: Step[] = [];
+  private readonly cleanups: Step[] = [];
+  private readonly file: string;
+  private descriptor: number | undefined;
+
+  constructor(private readonly repository: string) {
+    this.file = statePath('journal', `${keyOf(repository)}-${this.id}.jsonl`);
+  }
+
+  /** Call it before the action that the step undoes. */
+  onUndo(step: Step): void {
+    this.append({ undo: step });
+  }
+
+  onCommit(...steps: Step[]): void {
+    this.effects.push(...steps);
+  }
+
+  /** Clears up something temporary, after the rest has been committed or undone. */
+  eitherWay(step: Step): void {
+    this.onUndo(step);
+    this.cleanups.unshift(step);
+  }
+
+  /** Makes the journal survive a power cut. */
+  flush(): void {
+    if (this.descriptor !== undefined) fs.fdatasyncSync(this.descriptor);
+  }
+
+  private append(line: JournalLine): void {
+    if (this.descriptor === undefined) {
+      makePrivateFolder(statePath('journal'));
+      // It gets its name only once it is locked, or it would look abandoned.
+      const unnamed = `${this.file}.new`;
+      this.descriptor = tryLockFile(unnamed) ?? undefined;
+      fs.renameSync(unnamed, this.file);
+      this.append({ version: formatVersion, repository: this.repository });
+    }
+    fs.writeFileSync(this.descriptor ?? -1, `${JSON.stringify(line)}\n`);
+    this.lines.push(line);
+  }
+
+  async run<T>(action: (transaction: Transaction) => Promise<T>): Promise<T> {
+    try {
+      const result = await action(this);
+      this.append({ commit: [...this.effects, ...this.cleanups] });
+      this.flush();
+      return result;
+    } finally {
+      await this.finish();
+    }
+  }
+
+  /** If settling fails, the journal stays for the next attempt. */
+  private async finish(): Promise<void> {
+    if (this.descriptor === undefined) return;
+    try {
+      await settle(this.id, this.lines);
+      fs.rmSync(this.file, { force: true });
+    } finally {
+      fs.closeSync(this.descriptor);
+    }
+  }
+}
+
+export const transact = <T>(repository: string, action: (transaction: Transaction) => Promise<T>) =>
+  new Transaction(repository).run(action);

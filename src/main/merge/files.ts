@@ -1,0 +1,79 @@
+// Three-way merging of single files, on their bytes as they lie in a checkout.
+import fs from 'node:fs';
+import path from 'node:path';
+import { CoppiceError } from '../../shared/errors';
+import { nameSome } from '../../shared/text';
+import { isExecutable, sameContent, type Version, versionAt } from '../capture/contents';
+import { attributeEntries } from '../capture/conversions';
+import type { Basis } from '../capture/scan';
+import { type Entry, modes } from '../git/index-file';
+import { fileAt, type Name, nameToText } from '../git/names';
+import { writeEntries } from '../git/partial-index';
+import { runGit } from '../git/run';
+import { newId } from '../storage/ids';
+import { linkOrCopy } from '../system/copy';
+
+export const absent: Version = { content: { kind: 'absent' }, file: Buffer.alloc(0) };
+
+/** Checks entries out into the scratch folder, and gives a way to look each up. */
+export async function materialise(basis: Basis, entries: [Name, Entry | null][], scratch: string) {
+  const folder = path.join(scratch, newId(6));
+  const files = new Map(
+    entries.flatMap(([name, entry]) => (entry && entry.mode !== modes.submodule ? [[name, entry]] : [])),
+  );
+  await writeEntries(basis.checkout, files, attributeEntries(basis), folder);
+  return (name: Name) => (files.has(name) ? versionAt(fileAt(folder, name)) : absent);
+}
+
+export const sameVersion = async (a: Version, b: Version) =>
+  isExecutable(a.content) === isExecutable(b.content) && (await sameContent(a, b));
+
+export interface Sides {
+  base: Version;
+  ours: Version;
+  theirs: Version;
+}
+
+async function mergeText(sides: Sides, scratch: string): Promise<Buffer | null> {
+  // Plain names, because an argument cannot carry every file name.
+  const names = (['ours', 'base', 'theirs'] as const).map(
+    (side) => [side, path.join(scratch, `${newId()}-${side}`)] as const,
+  );
+  for (const [side, file] of names) await linkOrCopy(sides[side].file, file);
+  const everyFailure = Array.from({ length: 255 }, (_, code) => code + 1);
+  const args = ['merge-file', '--stdout', '--quiet', ...names.map(([, file]) => file)];
+  const { code, stdout } = await runGit(scratch, args, { expect: everyFailure });
+  return code === 0 ? stdout : null;
+}
+
+/** Null for a conflict. Gives `ours` itself when that needs no change. */
+export async function mergeVersions(sides: Sides, scratch: string): Promise<Version | null> {
+  const { base, ours, theirs } = sides;
+  if ((await sameVersion(base, theirs)) || (await sameVersion(ours, theirs))) return ours;
+  if (await sameVersion(base, ours)) return theirs;
+  if (base.content.kind !== 'file' || ours.content.kind !== 'file' || theirs.content.kind !== 'file') return null;
+
+  const file = path.join(scratch, newId());
+  const whole = (await sameContent(base, ours))
+    ? theirs
+    : (await sameContent(base, theirs)) || (await sameContent(ours, theirs))
+      ? ours
+      : null;
+  if (whole) await fs.promises.copyFile(whole.file, file);
+  else {
+    const merged = await mergeText(sides, scratch);
+    if (!merged) return null;
+    fs.writeFileSync(file, merged);
+  }
+  fs.chmodSync(
+    file,
+    isExecutable(base.content) === isExecutable(theirs.content) ? ours.content.mode : theirs.content.mode,
+  );
+  const result = versionAt(Buffer.from(file));
+  return (await sameVersion(result, ours)) ? ours : result;
+}
+
+export function conflictIn(names: Name[], sentence: (files: string) => string): CoppiceError {
+  const files = [...new Set(names)].sort().map(nameToText);
+  return new CoppiceError('conflict', sentence(nameSome(files, 30)), { files });
+}

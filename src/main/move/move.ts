@@ -1,0 +1,56 @@
+// Turns checkouts into other work, touching only the paths that differ. Start, handoff, apply and restore all end here.
+import { moveHead, updateBranch } from '../git/refs';
+import type { Transaction } from '../journal/transaction';
+import { allSettled } from '../system/promises';
+import { lockAsScanned } from './index-lock';
+import type { MovePlan } from './plan';
+import { type StageOptions, stageMove } from './stage';
+import { keepIgnoredInPlace } from './stays';
+import { moveSubmodules } from './submodules';
+import { recordMove, swap, verifyTaken } from './swap';
+
+/** A branch to create (`from` is null) or to advance. */
+export interface BranchChange {
+  name: string;
+  from: string | null;
+  to: string;
+}
+
+export interface MoveOptions extends StageOptions {
+  branch?: BranchChange | null;
+  /** Folders to keep even if the move empties them. */
+  openFolders?: string[];
+}
+
+/**
+ * Runs the moves in order as part of the transaction. List the checkout that receives work before the one that gives
+ * it up: `consumesTarget` applies to the first, and staged content is then never without an index that names it.
+ */
+export async function runMoves(transaction: Transaction, plans: MovePlan[], options: MoveOptions = {}): Promise<void> {
+  const { signal, consumesTarget, openFolders = [] } = options;
+  const branch = options.branch?.from === options.branch?.to ? null : options.branch;
+  const checkout = plans[0]?.scan.checkout;
+  if (!checkout) return;
+  const moves = await allSettled(
+    plans.map((plan, position) =>
+      stageMove(transaction, plan, { signal, consumesTarget: consumesTarget && position === 0 }),
+    ),
+  );
+  signal?.throwIfAborted();
+
+  for (const move of moves) await lockAsScanned(transaction, move.plan.scan);
+  // Undo runs backwards. A new branch can go only once no checkout is on it; an advanced one must go back first.
+  if (branch && !branch.from) transaction.onUndo({ do: 'undoBranch', checkout, ...branch });
+  for (const move of moves) recordMove(transaction, move);
+  if (branch?.from) transaction.onUndo({ do: 'undoBranch', checkout, ...branch });
+  transaction.flush();
+
+  if (branch) await updateBranch(checkout, branch.name, branch.from, branch.to);
+  for (const move of moves) await swap(move, openFolders);
+  await allSettled(plans.map(({ scan, target }) => moveHead(scan.checkout, scan.work, target.work)));
+  for (const plan of plans) {
+    await moveSubmodules(transaction, plan, signal);
+    await keepIgnoredInPlace(transaction, plan);
+  }
+  for (const move of moves) await verifyTaken(move);
+}

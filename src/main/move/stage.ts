@@ -1,0 +1,99 @@
+// The slow half of a move: every incoming file is written beside the checkout, where a failure harms nothing.
+import fs from 'node:fs';
+import path from 'node:path';
+import { changedMeanwhile } from '../capture/changed';
+import { describe, displayPath } from '../capture/contents';
+import { storeFiles } from '../capture/store';
+import type { Stamp, WorkFile } from '../capture/work';
+import type { Checkout } from '../git/checkout';
+import { fileAt, type Name } from '../git/names';
+import { type Entries, modifiedAmong, writeEntries } from '../git/partial-index';
+import type { Transaction } from '../journal/transaction';
+import { newId } from '../storage/ids';
+import { lstat, makePrivateFolder } from '../system/files';
+import { allSettled } from '../system/promises';
+import { inSlices } from '../system/slices';
+import { isSubmodule } from './differences';
+import { attributesAfter, type MovePlan } from './plan';
+
+/** A path that a move takes or places. A folder has no stamp. */
+export type Stamped = [name: Name, stamp: Stamp | null];
+
+export interface StagedMove {
+  plan: MovePlan;
+  /** Holds `new/<name>`, and later `old/<number>` and the indexes. */
+  stage: string;
+  taken: Stamped[];
+  placed: Stamped[];
+}
+
+export interface StageOptions {
+  /** The target's files are leaving their own checkout, so large ones are linked instead of copied. */
+  consumesTarget?: boolean;
+  signal?: AbortSignal;
+}
+
+const worthLinking = 16 * 1024 * 1024;
+
+/** Files move by renaming, so the stage must share the checkout's file system. */
+function stageFolder({ root, gitDir }: Checkout): string {
+  const { dev } = fs.statSync(root);
+  const parent = [gitDir, path.dirname(root)].find((folder) => fs.statSync(folder).dev === dev) ?? root;
+  return path.join(parent, `.coppice-${newId()}`);
+}
+
+function stampOf(file: Buffer): Stamp | null {
+  const content = describe(file);
+  return content && 'ino' in content ? { ino: content.ino, size: content.size, mtimeMs: content.mtimeMs } : null;
+}
+
+/** The scan found these files unchanged but did not stamp them. Recent ones are checked again, after stamping. */
+async function stampOutgoing({ scan, outgoing }: MovePlan): Promise<Stamped[]> {
+  const taken: Stamped[] = [];
+  const recent: Entries = new Map();
+  await inSlices(outgoing, ({ name, now }) => {
+    if (now.file)
+      return taken.push([
+        name,
+        'ino' in now.file ? { ino: now.file.ino, size: now.file.size, mtimeMs: now.file.mtimeMs } : null,
+      ]);
+    if (isSubmodule(now) || !now.entry) return taken.push([name, null]);
+    const stat = lstat(scan.locate(name));
+    if (!stat || stat.isDirectory()) throw changedMeanwhile(displayPath(scan.checkout.root, name));
+    // Some file systems keep times only to the second or two.
+    if (stat.ctimeMs >= scan.startedAt - (stat.ctimeMs % 1000 === 0 ? 2000 : 20)) recent.set(name, now.entry);
+    taken.push([name, { ino: stat.ino, size: stat.size, mtimeMs: stat.mtimeMs }]);
+  });
+  const [edited] = await modifiedAmong(scan.checkout, recent);
+  if (edited) throw changedMeanwhile(displayPath(scan.checkout.root, edited));
+  return taken;
+}
+
+async function writeIncoming(plan: MovePlan, folder: string, { consumesTarget, signal }: StageOptions): Promise<void> {
+  const { scan, target, incoming } = plan;
+  const files = incoming.flatMap(({ wanted }) => wanted.file ?? []);
+  const isLeaving = (file: WorkFile) => consumesTarget === true && file.kind === 'file' && file.size >= worthLinking;
+  await storeFiles(files, target.locate, folder, { signal, isLeaving });
+  const entries: Entries = new Map(
+    incoming.flatMap(({ name, wanted }) =>
+      wanted.entry && !wanted.file && !isSubmodule(wanted) ? [[name, wanted.entry]] : [],
+    ),
+  );
+  await writeEntries(scan.checkout, entries, attributesAfter(plan), folder, signal);
+}
+
+export async function stageMove(transaction: Transaction, plan: MovePlan, options: StageOptions): Promise<StagedMove> {
+  const stage = stageFolder(plan.scan.checkout);
+  transaction.eitherWay({ do: 'delete', path: stage });
+  makePrivateFolder(path.join(stage, 'old'));
+  const incomingFolder = path.join(stage, 'new');
+  const [, taken] = await allSettled([writeIncoming(plan, incomingFolder, options), stampOutgoing(plan)]);
+  const placed: Stamped[] = [];
+  await inSlices(plan.incoming, ({ name, wanted }) => {
+    const isFolder = isSubmodule(wanted) || wanted.file?.kind === 'folder';
+    const stamp = isFolder ? null : stampOf(fileAt(incomingFolder, name));
+    if (!isFolder && !stamp) throw changedMeanwhile(displayPath(plan.scan.checkout.root, name));
+    placed.push([name, stamp]);
+  });
+  return { plan, stage, taken, placed };
+}

@@ -1,0 +1,145 @@
+// The quick half of a move: renames, then the index, then HEAD. Everything taken out stays in the stage until commit.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Position } from '../../shared/model';
+import { changedMeanwhile } from '../capture/changed';
+import { displayPath, folderMaker } from '../capture/contents';
+import { sameBlob, sameStamp } from '../capture/work';
+import type { Checkout } from '../git/checkout';
+import { editIndex, type IndexEdit } from '../git/index-edit';
+import { type Entry, field, indexPath } from '../git/index-file';
+import { fileAt, type Name, nameIn, parentOf } from '../git/names';
+import { runGit } from '../git/run';
+import type { Transaction } from '../journal/transaction';
+import { linkOrCopy } from '../system/copy';
+import { removeIfEmpty } from '../system/delete';
+import { isInside, lstat, unlessAbsent } from '../system/files';
+import { inSlices } from '../system/slices';
+import { sameEntry } from './differences';
+import { pruneFolders, renameInto } from './rename';
+import type { StagedMove, Stamped } from './stage';
+
+/** What the journal needs to undo a move from any point. */
+export interface MoveRecord {
+  checkout: Checkout;
+  stage: string;
+  from: Position;
+  to: Position;
+  taken: Stamped[];
+  placed: Stamped[];
+  /** Each changed index entry, before and after. */
+  entries: [Name, Entry | null, Entry | null][];
+  hashLength: number;
+}
+
+export const takenFile = (stage: string, position: number) => Buffer.from(path.join(stage, 'old', String(position)));
+
+/** These lie in the Git folder, where the index can be replaced by a rename. */
+export const sideIndex = ({ checkout, stage }: Pick<MoveRecord, 'checkout' | 'stage'>, which: 'old' | 'new') =>
+  path.join(checkout.gitDir, `${path.basename(stage).slice(1)}.${which}-index`);
+
+const positionOf = ({ head, branch }: Position): Position => ({ head, branch });
+
+export function recordMove(transaction: Transaction, { plan, stage, taken, placed }: StagedMove): void {
+  const { checkout, work, index } = plan.scan;
+  const changed = plan.differences.filter(({ now, wanted }) => !sameEntry(now.entry, wanted.entry));
+  const entries = changed.map(({ name, now, wanted }): MoveRecord['entries'][number] => [
+    name,
+    now.entry,
+    wanted.entry,
+  ]);
+  const [from, to] = [positionOf(work), positionOf(plan.target.work)];
+  for (const which of ['old', 'new'] as const)
+    transaction.eitherWay({ do: 'delete', path: sideIndex({ checkout, stage }, which) });
+  transaction.onUndo({
+    do: 'undoMove',
+    move: { checkout, stage, from, to, taken, placed, entries, hashLength: index.hashLength },
+  });
+}
+
+/** A file that was written to after its scan would leave with that edit in it. */
+export async function verifyTaken({ plan, stage, taken }: StagedMove): Promise<void> {
+  await inSlices(taken.entries(), ([position, [name, stamp]]) => {
+    if (stamp && !sameStamp(stamp, lstat(takenFile(stage, position))))
+      throw changedMeanwhile(displayPath(plan.scan.checkout.root, name));
+  });
+}
+
+async function swapFiles(move: StagedMove, openFolders: string[]): Promise<void> {
+  const { plan, stage, taken, placed } = move;
+  const { root } = plan.scan.checkout;
+  // In reverse, so that what is in a folder goes before the folder.
+  await inSlices([...taken.entries()].reverse(), ([position, [name, stamp]]) => {
+    if (stamp || plan.scan.submodules.has(name))
+      unlessAbsent(() => fs.renameSync(fileAt(root, name), takenFile(stage, position)));
+    else removeIfEmpty(fileAt(root, name));
+  });
+  await verifyTaken(move);
+  const open = openFolders.filter((folder) => isInside(root, folder)).map((folder) => nameIn(root, folder));
+  const names = (stamped: Stamped[]) => stamped.map(([name]) => name);
+  const needed = new Set(names(placed));
+  pruneFolders(
+    root,
+    names(taken).filter((name) => !needed.has(name)),
+    [...open.filter((name) => !needed.has(name)), ...names(placed).map(parentOf)],
+  );
+
+  const makeFolders = folderMaker(root);
+  await inSlices(placed, ([name, stamp]) => {
+    const done = stamp
+      ? makeFolders(name) && renameInto(fileAt(stage, `new/${name}`), root, name)
+      : makeFolders(`${name}/`);
+    if (!done) throw changedMeanwhile(displayPath(root, name));
+  });
+}
+
+async function indexEdits({ plan, placed }: StagedMove): Promise<Map<Name, IndexEdit>> {
+  const { scan } = plan;
+  const stamps = new Map(placed);
+  const edits = new Map<Name, IndexEdit>();
+  await inSlices(plan.differences, ({ name, now, wanted: { entry, file } }) => {
+    if (!entry && !now.entry) return;
+    const stamp = stamps.get(name);
+    if (stamp && entry && (!file || file.matchesIndex)) {
+      const stat = unlessAbsent(() => fs.lstatSync(scan.locate(name), { bigint: true }));
+      // Recording a file that was edited a moment ago would hide that edit from Git.
+      return edits.set(name, { entry, stat: sameStamp(stamp, lstat(scan.locate(name))) ? stat : undefined });
+    }
+    const keepsSize = file && !file.matchesIndex && sameBlob(now.entry, entry);
+    if (file || !sameEntry(now.entry, entry))
+      edits.set(name, { entry, size: keepsSize ? scan.index.number(scan.index.seek(name), field.size) : 0 });
+  });
+  return edits;
+}
+
+async function swapIndex(move: StagedMove): Promise<void> {
+  const { checkout, index } = move.plan.scan;
+  const edits = await indexEdits(move);
+  if (edits.size === 0) return;
+  const next = sideIndex({ checkout, stage: move.stage }, 'new');
+  const descriptor = fs.openSync(next, 'wx');
+  try {
+    for (const piece of coalesce(await editIndex(index, edits))) fs.writeFileSync(descriptor, piece);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  if (index.origin) {
+    const { atime, mtime, mode } = index.origin.stat;
+    fs.chmodSync(next, mode);
+    // Git distrusts entries that are as new as the index. A later time would make it trust them unchecked.
+    fs.utimesSync(next, atime, mtime);
+    if (index.origin.version === 4)
+      await runGit(checkout.root, ['update-index', '--index-version', '4'], { env: { GIT_INDEX_FILE: next } });
+    await linkOrCopy(indexPath(checkout), sideIndex({ checkout, stage: move.stage }, 'old'));
+  }
+  fs.renameSync(next, indexPath(checkout));
+}
+
+/** Few large pieces are written as they are; many small ones are quicker as one. */
+const coalesce = (pieces: Buffer[]) => (pieces.length > 500 ? [Buffer.concat(pieces)] : pieces);
+
+/** `openFolders` are kept even when they end up empty, because a project or a shell is in them. */
+export async function swap(move: StagedMove, openFolders: string[]): Promise<void> {
+  await swapFiles(move, openFolders);
+  await swapIndex(move);
+}

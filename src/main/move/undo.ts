@@ -1,0 +1,91 @@
+// Undoes a move from wherever it stopped, keeping every edit made since. Safe to run again after its own crash.
+import fs from 'node:fs';
+import path from 'node:path';
+import { folderMaker, passesLink } from '../capture/contents';
+import { storeFiles } from '../capture/store';
+import { walk } from '../capture/walk';
+import { sameStamp } from '../capture/work';
+import { findCheckout } from '../git/checkout';
+import { editIndex, type IndexEdit } from '../git/index-edit';
+import { indexPath, readIndex } from '../git/index-file';
+import { fileAt, type Name, parentOf } from '../git/names';
+import { branchTips, moveHead, readPosition } from '../git/refs';
+import { holderOf, listWorktrees } from '../git/worktree-list';
+import { statePath } from '../storage/paths';
+import { deleteTree, removeIfEmpty } from '../system/delete';
+import { lstat } from '../system/files';
+import { inSlices } from '../system/slices';
+import { sameEntry } from './differences';
+import { holdsIndexLock, lockIndex } from './index-lock';
+import { pruneFolders, renameInto } from './rename';
+import { type MoveRecord, sideIndex, takenFile } from './swap';
+
+/** Keeps a file that cannot go back, because newer work is in its place. Doctor and the window report these. */
+async function rescue({ stage, checkout }: MoveRecord, position: number, name: Name): Promise<void> {
+  const folder = statePath('recovered', `${path.basename(checkout.root)}-${path.basename(stage).slice(-6)}`);
+  const [old, number] = [path.join(stage, 'old'), String(position)];
+  const files = Array.from(walk(old, number), (file) => ({ ...file, name: name + file.name.slice(number.length) }));
+  await deleteTree(fileAt(folder, name));
+  await storeFiles(files, (inner) => fileAt(old, number + inner.slice(name.length)), folder, {});
+  await deleteTree(takenFile(stage, position));
+}
+
+async function undoFiles(move: MoveRecord): Promise<void> {
+  const { root } = move.checkout;
+  await inSlices(move.placed.toReversed(), ([name, stamp]) => {
+    if (passesLink(root, parentOf(name))) return;
+    if (!stamp) removeIfEmpty(fileAt(root, name));
+    else if (sameStamp(stamp, lstat(fileAt(root, name)))) fs.unlinkSync(fileAt(root, name));
+  });
+  const names = (stamped: MoveRecord['taken']) => stamped.map(([name]) => name);
+  pruneFolders(root, names(move.placed), names(move.taken).map(parentOf));
+
+  const makeFolders = folderMaker(root);
+  await inSlices(move.taken.entries(), ([position, [name, stamp]]) => {
+    const taken = lstat(takenFile(move.stage, position));
+    if (!taken) return stamp || makeFolders(`${name}/`);
+    if (taken.ino === lstat(fileAt(root, name))?.ino) return;
+    const isBack = makeFolders(name) && renameInto(takenFile(move.stage, position), root, name);
+    return isBack || rescue(move, position, name);
+  });
+}
+
+async function undoIndex(move: MoveRecord, owner: string): Promise<void> {
+  const { checkout } = move;
+  const [old, next] = [sideIndex(move, 'old'), sideIndex(move, 'new')];
+  if (holdsIndexLock(checkout.gitDir, owner) && lstat(old) && !lstat(next))
+    return fs.renameSync(old, indexPath(checkout));
+  if (!lstat(old) || holdsIndexLock(checkout.gitDir, owner)) return;
+  // Someone removed the lock and may have staged things since, so only entries that are still the move's go back.
+  await lockIndex(checkout.gitDir, owner);
+  const index = await readIndex(checkout, move.hashLength);
+  const edits = new Map<Name, IndexEdit>();
+  for (const [name, before, after] of move.entries)
+    if (sameEntry(index.find(name), after)) edits.set(name, { entry: before });
+  fs.writeFileSync(next, Buffer.concat(await editIndex(index, edits)));
+  fs.renameSync(next, old);
+  fs.renameSync(old, indexPath(checkout));
+}
+
+export async function undoMove(move: MoveRecord, owner: string): Promise<void> {
+  const { checkout, from, to } = move;
+  if (!lstat(move.stage)) return;
+  const position = findCheckout(checkout.root) && (await readPosition(checkout));
+  const isOurs =
+    position &&
+    (!from.head ||
+      ([from.head, to.head].includes(position.head) && [from.branch, to.branch, null].includes(position.branch)));
+  if (!position || !isOurs) {
+    // The user has committed or switched branch on what they found. That stands, and what the move took is kept.
+    for (const [number, [name]] of move.taken.entries())
+      if (lstat(takenFile(move.stage, number))) await rescue(move, number, name);
+    return;
+  }
+  await undoFiles(move);
+  await undoIndex(move, owner);
+  if (!from.head || (position.head === from.head && position.branch === from.branch)) return;
+  const [tips, listed] = await Promise.all([branchTips(checkout), listWorktrees(checkout)]);
+  const canReturn =
+    from.branch && tips.get(from.branch) === from.head && !holderOf(listed, from.branch, [checkout.root]);
+  await moveHead(checkout, position, { head: from.head, branch: canReturn ? from.branch : null });
+}
