@@ -2,9 +2,15 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { CoppiceError } from '../shared/errors';
+import { tidyInBackgroundWhenDue } from './background';
 import { addConversationCommands } from './commands/conversation';
 import { addEnvironmentCommands } from './commands/environments';
+import { addHandoffCommands } from './commands/handoff';
 import { addOpenCommand } from './commands/open';
+import { addProjectCommands } from './commands/projects';
+import { addThreadCommands } from './commands/threads';
+import { addUpkeepCommands } from './commands/upkeep';
+import { addWorktreeCommands } from './commands/worktrees';
 import { printError } from './output';
 
 const program = new Command('coppice')
@@ -17,8 +23,15 @@ const program = new Command('coppice')
   .exitOverride();
 
 addOpenCommand(program);
+addThreadCommands(program);
 addConversationCommands(program);
+addHandoffCommands(program);
+addWorktreeCommands(program);
+addProjectCommands(program);
 addEnvironmentCommands(program);
+addUpkeepCommands(program);
+
+tidyInBackgroundWhenDue();
 
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) return printError(error);

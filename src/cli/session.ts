@@ -1,8 +1,9 @@
 // What every command needs from the engine.
 import type { Command } from 'commander';
 import { call } from '../main/engine';
+import type { Operation } from '../main/operation';
 import type { CommandName, Input } from '../shared/contract';
-import type { Progress } from '../shared/model';
+import type { Progress, Thread } from '../shared/model';
 import { printable, wantsJson } from './output';
 
 function showProgress(progress: Progress): void {
@@ -12,12 +13,15 @@ function showProgress(progress: Progress): void {
 }
 
 /** Runs an engine command with progress on standard error. Ctrl+C cancels it cleanly. */
-export async function run<Name extends CommandName>(name: Name, input: Input<Name>) {
+export const run = <Name extends CommandName>(name: Name, input: Input<Name>) =>
+  attend((operation) => call(name, input, operation));
+
+export async function attend<T>(action: (operation: Operation) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const cancel = () => controller.abort();
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
   try {
-    return await call(name, input, { signal: controller.signal, progress: showProgress });
+    return await action({ signal: controller.signal, progress: showProgress });
   } finally {
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
   }
@@ -29,3 +33,11 @@ export const currentFolder = (command: Command): string => command.optsWithGloba
 export const currentProject = (command: Command) => call('project.add', { path: currentFolder(command) });
 
 export const threadId = async (prefix: string) => (await call('thread.get', { id: prefix })).id;
+
+/** The thread once its setup script has run. */
+export async function afterSetup(thread: Thread): Promise<Thread> {
+  if (thread.setup !== 'pending') return thread;
+  const { awaitSetup } = await import('../main/environments/setup');
+  await attend((operation) => awaitSetup(thread.id, operation));
+  return call('thread.get', { id: thread.id });
+}

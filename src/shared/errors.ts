@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'unknown_ref'
   | 'unknown_thread'
   | 'not_found'
+  | 'name_taken'
   | 'invalid_branch'
   | 'invalid_config'
   | 'branch_exists'

@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { CoppiceError } from '../../shared/errors';
 import { emit } from '../events';
+import { findCheckout } from '../git/checkout';
 import { configFile } from '../storage/config-file';
 import { threads } from '../threads/store';
 import { enclosingRoot } from './locate';
@@ -45,7 +46,13 @@ export const projectsFile = configFile(
   rebuildFromThreads,
 );
 
-export const listProjects = () => projectsFile.read().projects;
+/** A plain folder becomes a Git project as soon as the user runs `git init` in it. */
+export const listProjects = () =>
+  projectsFile
+    .read()
+    .projects.map((project) =>
+      !project.root && findCheckout(project.path) ? { ...project, root: project.path } : project,
+    );
 
 export function getProject(id: string): ProjectRecord {
   const project = listProjects().find((candidate) => candidate.id === id);

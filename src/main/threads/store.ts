@@ -12,6 +12,8 @@ const threadRecord = z.looseObject({
   title: z.string(),
   location: z.enum(['local', 'worktree']),
   worktreeId: z.nullable(z.string()),
+  /** While it visits Local: the set-aside that holds what Local had before. */
+  visitId: z.optional(z.nullable(z.string())),
   /** The commit that the thread started from, and the full name of the branch that it was on. */
   base: z.nullable(z.object({ commit: z.string(), ref: z.nullable(z.string()) })),
   /** The capture that Apply to Local measures the thread's changes from. Null means the base commit. */
@@ -20,7 +22,11 @@ const threadRecord = z.looseObject({
   /** Whatever the agent's adapter needs to continue the conversation. */
   session: z.optional(z.unknown()),
   environment: z.nullable(z.string()),
+  /** Started without setup, which also holds for a worktree that it gets later. */
+  noSetup: z.optional(z.boolean()),
   setup: z.nullable(z.enum(['pending', 'failed'])),
+  /** Set on a throwaway side fork, which no list shows. */
+  sideOf: z.optional(z.string()),
   pinned: z.boolean(),
   archived: z.boolean(),
   unread: z.boolean(),

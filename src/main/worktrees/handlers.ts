@@ -1,3 +1,24 @@
+import { deleteSnapshot, removeByHand, restoreSnapshot } from '../cleanup/by-hand';
+import { liveWorktrees } from '../cleanup/retention';
 import type { Handlers } from '../operation';
+import { viewProject } from '../projects/handlers';
+import { readSettings } from '../settings/store';
+import { relocateWorktree } from './adopt';
+import { listOverview, listSnapshots, measure } from './overview';
+import { createPermanent } from './permanent';
 
-export const handlers = {} as Handlers<'worktree'>;
+export const handlers: Handlers<'worktree'> = {
+  list: ({ projectId }) => listOverview(projectId),
+  usage: () => ({
+    count: liveWorktrees().filter(({ kind }) => kind === 'managed').length,
+    limit: readSettings()['worktrees.keep'],
+  }),
+  measure: ({ path }, { signal }) => measure(path, signal),
+  createPermanent: async ({ projectId, name, base }, operation) =>
+    viewProject(await createPermanent(projectId, name, base, operation)),
+  remove: ({ path }, operation) => removeByHand(path, operation),
+  relocate: ({ threadId, path }) => relocateWorktree(threadId, path),
+  snapshots: listSnapshots,
+  restoreSnapshot: ({ id }, operation) => restoreSnapshot(id, operation),
+  deleteSnapshot: ({ id }) => deleteSnapshot(id),
+};

@@ -23,6 +23,8 @@ const worktreeRecord = z.looseObject({
       snapshotId: z.nullable(z.string()),
     }),
   ),
+  /** Why the last attempt to remove it automatically was given up. */
+  obstacle: z.optional(z.string()),
   /** The commit that Coppice last left it on. */
   head: z.string(),
   createdAt: z.number(),
@@ -32,3 +34,21 @@ const worktreeRecord = z.looseObject({
 export type WorktreeRecord = z.infer<typeof worktreeRecord>;
 
 export const worktrees = recordFolder('worktree-records', worktreeRecord, () => ({ type: 'worktrees.changed' }));
+
+const spareRecord = z.object({
+  version: z.number(),
+  /** The key of the checkout that it was made from, which has at most one. */
+  id: z.string(),
+  worktreeId: z.string(),
+  projectId: z.string(),
+  repository: z.string(),
+  path: z.string(),
+  head: z.string(),
+  /** A digest of the settings that shaped its files. */
+  recipe: z.string(),
+  readyAt: z.number(),
+});
+
+export type SpareRecord = z.infer<typeof spareRecord>;
+
+export const spares = recordFolder('spares', spareRecord, () => ({ type: 'worktrees.changed' }));

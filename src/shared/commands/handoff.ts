@@ -52,6 +52,8 @@ const request = {
   branch: z.optional(z.string()),
   /** Consent to displace what the destination holds. */
   swap: z.optional(z.boolean()),
+  /** Skips the setup script of a worktree that the handoff has to create. */
+  noSetup: z.optional(z.boolean()),
 };
 
 export const handoff = {

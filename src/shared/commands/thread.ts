@@ -36,7 +36,7 @@ export const thread = {
   createBranch: returning<Thread>().from({ id, name: z.string() }),
   archive: returning<Thread>().from({ id }),
   /** Unarchives, and brings back a removed worktree. A missing one is recreated at its last known commit. */
-  restore: returning<Thread>().from({ id }),
+  restore: returning<Thread>().from({ id, noSetup: z.optional(z.boolean()) }),
 };
 
 /** Also sent for a new or deleted thread. */

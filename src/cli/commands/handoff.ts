@@ -1,0 +1,103 @@
+import { Argument, type Command } from 'commander';
+import type { HandoffEnd, HandoffPlan } from '../../shared/commands/handoff';
+import { CoppiceError, fromErrorData } from '../../shared/errors';
+import { describePosition, nameSome, plural } from '../../shared/text';
+import { age, table, threadText } from '../format';
+import { print, printable } from '../output';
+import { afterSetup, currentFolder, run, threadId } from '../session';
+
+function planText(plan: HandoffPlan): string {
+  const state = (end: HandoffEnd['now']) =>
+    end ? `${describePosition(end)}, ${plural(end.changes, 'change')}` : 'to be created';
+  const rows = [plan.from, plan.to].map((end) => [
+    end.location === 'local' ? 'Local' : 'Worktree',
+    state(end.now),
+    state(end.after),
+  ]);
+  const facts = [
+    plan.createsBranch && `Creates the branch ${plan.branch}.`,
+    plan.moves.count > 0 && `Moves ${nameSome(plan.moves.files.map(({ path }) => path))}.`,
+    plan.sendsHome && `Hands "${plan.sendsHome.title}" back to its worktree first.`,
+    plan.setsAside && `Sets aside ${plural(plan.setsAside.count, 'change')}.`,
+    plan.putsBack && `Puts back ${plural(plan.putsBack.count, 'change')}.`,
+    plan.interruptsTurn && 'Interrupts the running turn.',
+    'Ignored files stay where they are.',
+  ];
+  return `${table(['', 'NOW', 'AFTERWARDS'], rows, '')}\n\n${printable(facts.filter(Boolean).join('\n'))}`;
+}
+
+async function latestSetAside(command: Command) {
+  const [{ enclosingRoot }, { requireFolder }] = await Promise.all([
+    import('../../main/projects/locate'),
+    import('../../main/projects/add'),
+  ]);
+  const folder = requireFolder(currentFolder(command));
+  const root = enclosingRoot(folder);
+  const latest = (await run('handoff.setAsides', {})).find(({ path }) => path === root);
+  if (latest) return latest;
+  throw new CoppiceError('not_found', `Nothing is set aside from ${root ?? folder}.`);
+}
+
+export function addHandoffCommands(program: Command): void {
+  program
+    .command('branch <id> <name>')
+    .description('create a branch where the thread is')
+    .action(async (id, name) => print(await run('thread.createBranch', { id: await threadId(id), name }), threadText));
+
+  program
+    .command('handoff <id>')
+    .description('move a thread and its work')
+    .addArgument(new Argument('<to>', 'where it goes').choices(['local', 'worktree']))
+    .option('--branch <name>', 'the branch that the thread is on afterwards')
+    .option('--swap', 'set aside what the destination holds')
+    .option('--no-setup', 'run no setup script in a new worktree')
+    .option('--dry-run', 'show the plan and change nothing')
+    .action(async (id, to, { branch, swap, setup, dryRun }) => {
+      const request = { id: await threadId(id), to, branch, swap, noSetup: !setup };
+      if (!dryRun) return print(await run('handoff.run', request).then(afterSetup), threadText);
+      const plan = await run('handoff.plan', request);
+      if (plan.blocker) throw fromErrorData(plan.blocker);
+      print(plan, planText);
+    });
+
+  program
+    .command('apply <id>')
+    .description("merge a thread's changes into Local's files")
+    .option('--dry-run', 'list the files and change nothing')
+    .action(async (id, { dryRun }) => {
+      const { thread, files } = await run('handoff.apply', { id: await threadId(id), dryRun });
+      const heading = `${dryRun ? 'Would change' : 'Changed'} ${plural(files.length, 'file')} in Local.`;
+      print({ ...thread, files }, () => printable([heading, ...files].join('\n  ')));
+    });
+
+  program
+    .command('put-back')
+    .description('return the work that a handoff set aside from this checkout')
+    .option('--branch <name>', 'put it on a new branch at its own commit, which cannot conflict')
+    .action(async ({ branch }, command) => {
+      const putBack = await run('handoff.putBack', { id: (await latestSetAside(command)).id, branch });
+      print(putBack, ({ work, path }) => printable(`Put back ${plural(work.count, 'change')} in ${path}.`));
+    });
+
+  const setAside = program.command('set-aside').description('work that handoffs have set aside');
+  setAside
+    .command('list', { isDefault: true })
+    .description('list it, with the folders that hold its files')
+    .action(async () =>
+      print(await run('handoff.setAsides', {}), (items) => {
+        const rows = items.map((item) => [
+          item.id,
+          item.path,
+          describePosition(item.from),
+          String(item.work.count),
+          age(item.createdAt),
+          item.folder,
+        ]);
+        return table(['ID', 'CHECKOUT', 'FROM', 'CHANGES', 'AGE', 'FILES'], rows, 'Nothing is set aside.');
+      }),
+    );
+  setAside
+    .command('discard <id>')
+    .description('delete it for good')
+    .action(async (id) => print(await run('handoff.discardSetAside', { id }), () => 'Discarded.'));
+}

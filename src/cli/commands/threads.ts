@@ -1,0 +1,122 @@
+import { type Command, Option } from 'commander';
+import { call } from '../../main/engine';
+import type { Project } from '../../shared/model';
+import { age, placeText, stateText, table, threadText } from '../format';
+import { print } from '../output';
+import { afterSetup, currentFolder, currentProject, run, threadId } from '../session';
+import { runTurn } from './conversation';
+
+interface NewOptions {
+  local?: boolean;
+  worktree?: string;
+  base?: string;
+  clean?: boolean;
+  title?: string;
+  agent?: string;
+  env?: string;
+  setup: boolean;
+}
+
+/** Inside a managed worktree, `--local` means the checkout that the user is standing in. */
+async function enclosingWorktree(project: Project, command: Command): Promise<string | undefined> {
+  const [{ enclosingRoot }, { requireFolder }] = await Promise.all([
+    import('../../main/projects/locate'),
+    import('../../main/projects/add'),
+  ]);
+  const root = enclosingRoot(requireFolder(currentFolder(command)));
+  return root && project.root && root !== project.root ? root : undefined;
+}
+
+async function startThread(prompt: string | undefined, options: NewOptions, command: Command): Promise<void> {
+  const name =
+    options.agent === 'shell'
+      ? options.agent
+      : await (await import('../../main/agents/registry')).chooseAgent(options.agent);
+  const project = await currentProject(command);
+  const thread = await run('thread.start', {
+    projectId: project.id,
+    location: options.local ? 'local' : 'worktree',
+    worktreePath: options.local ? await enclosingWorktree(project, command) : options.worktree,
+    agent: { name },
+    title: options.title,
+    base: options.base,
+    clean: options.clean,
+    environment: options.setup ? options.env : null,
+  }).then(afterSetup);
+  print(prompt ? await runTurn(thread.id, prompt) : thread, threadText);
+}
+
+export function addThreadCommands(program: Command): void {
+  program
+    .command('new [prompt]')
+    .description('start a thread, by default in a new worktree with your uncommitted work')
+    .addOption(new Option('--local', 'work in the checkout itself').conflicts(['base', 'clean', 'worktree']))
+    .addOption(new Option('--worktree <dir>', 'work in an existing worktree').conflicts(['base', 'clean']))
+    .option('--base <ref>', 'start from this branch, tag or commit')
+    .option('--clean', 'leave uncommitted work out')
+    .option('--title <title>', 'the default comes from the first prompt')
+    .option('--agent <name>', 'codex, claude, gemini, opencode, shell or one of your own')
+    .option('--env <name>', 'the environment whose setup script runs')
+    .option('--no-setup', 'run no setup script')
+    .action(startThread);
+
+  program
+    .command('list')
+    .description('list threads')
+    .option('--all', 'include archived ones')
+    .action(async ({ all }) => {
+      const [threads, projects] = await Promise.all([run('thread.list', { archived: all }), call('project.list', {})]);
+      const projectName = (id: string) => projects.find((project) => project.id === id)?.name ?? '';
+      const rows = () =>
+        threads.map((thread) => [
+          thread.id,
+          projectName(thread.projectId),
+          [...thread.title].slice(0, 50).join(''),
+          placeText(thread),
+          age(thread.updatedAt),
+          stateText(thread),
+        ]);
+      print(threads, () =>
+        table(
+          ['ID', 'PROJECT', 'TITLE', 'WHERE', 'AGE', 'STATE'],
+          rows(),
+          'No threads yet. Start one with coppice new.',
+        ),
+      );
+    });
+
+  program
+    .command('show <id>')
+    .description('show a thread')
+    .action(async (id) => print(await run('thread.get', { id }), threadText));
+
+  program
+    .command('rename <id> <title>')
+    .description('change the title of a thread')
+    .action(async (id, title) => print(await run('thread.update', { id: await threadId(id), title }), threadText));
+
+  for (const [name, description] of [
+    ['pin', 'keep the worktree of a thread whatever the limit'],
+    ['unpin', 'undo pin'],
+  ] as const) {
+    program
+      .command(`${name} <id>`)
+      .description(description)
+      .action(async (id) =>
+        print(await run('thread.update', { id: await threadId(id), pinned: name === 'pin' }), threadText),
+      );
+  }
+
+  program
+    .command('archive <id>')
+    .description('archive a thread; its worktree is saved in a snapshot and removed')
+    .action(async (id) => print(await run('thread.archive', { id: await threadId(id) }), threadText));
+
+  program
+    .command('restore <id>')
+    .description('unarchive a thread and bring back its worktree')
+    .option('--no-setup', 'run no setup script')
+    .action(async (id, { setup }) =>
+      print(await run('thread.restore', { id: await threadId(id), noSetup: !setup }).then(afterSetup), threadText),
+    );
+}

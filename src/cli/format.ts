@@ -1,0 +1,56 @@
+// Engine values for people.
+import type { Thread } from '../shared/model';
+import { paint, printable } from './output';
+
+const isWide = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u30fc\uff01-\uff60]/u;
+
+const widthOf = (text: string) => [...text].reduce((width, character) => width + (isWide.test(character) ? 2 : 1), 0);
+
+/** Aligned columns under a heading, or `empty`. */
+export function table(heading: string[], rows: string[][], empty: string): string {
+  if (rows.length === 0) return empty;
+  const cells = [heading, ...rows].map((row) => row.map((cell) => printable(cell).replace(/\s/g, ' ')));
+  const widths = heading.map((_, column) => cells.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0));
+  const lines = cells.map((row) =>
+    row
+      .map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell)))
+      .join('  ')
+      .trimEnd(),
+  );
+  return [paint('dim', lines[0] ?? ''), ...lines.slice(1)].join('\n');
+}
+
+export function age(time: number | null): string {
+  if (time === null) return '';
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 60) return minutes < 1 ? 'now' : `${minutes}m`;
+  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / (24 * 60))}d`;
+}
+
+export function placeText({ location, worktree, branch }: Thread): string {
+  if (location === 'local') return branch ? `Local on ${branch}` : 'Local';
+  return worktree?.state === 'ready'
+    ? `Worktree ${branch ? `on ${branch}` : '(detached)'}`
+    : `Worktree (${worktree?.state})`;
+}
+
+export function stateText({ needsApproval, running, archived, outcome, pinned, setup }: Thread): string {
+  const marks = {
+    'needs approval': needsApproval,
+    running: running && !needsApproval,
+    failed: !running && outcome === 'failed',
+    [`setup ${setup}`]: setup,
+    pinned,
+    archived,
+  };
+  return Object.keys(marks)
+    .filter((mark) => marks[mark])
+    .join(', ');
+}
+
+export const threadText = (thread: Thread) =>
+  [
+    `${paint('bold', thread.id)}  ${printable(thread.title)}`,
+    `  ${printable([placeText(thread), stateText(thread)].filter(Boolean).join(' · '))}`,
+    `  ${paint('dim', printable(thread.cwd))}`,
+  ].join('\n');

@@ -1,0 +1,46 @@
+import { findCheckout } from '../git/checkout';
+import { withRepositoryLock } from '../journal/repository-lock';
+import type { Operation } from '../operation';
+import { orDamage } from '../storage/json-file';
+import { type ThreadRecord, threads } from '../threads/store';
+import { stopThreadWork } from '../turns/activity';
+import { requestUpkeep } from '../upkeep/due';
+import { type WorktreeRecord, worktrees } from '../worktrees/store';
+import { removeWorktree } from './remove';
+import { keptReason, ownFacts, threadsOf } from './retention';
+
+/** True if the worktree went, and the thread was archived with it. */
+async function archiveWithWorktree(id: string, worktree: WorktreeRecord, operation: Operation): Promise<boolean> {
+  if (worktree.removal || !findCheckout(worktree.path)) return false;
+  const others = threadsOf(worktree, await threads.listInSlices()).filter((other) => other.id !== id);
+  const thread = threads.get(id);
+  // Archiving stops this thread's own turn and setup, so they do not count.
+  const facts = ownFacts(worktree, others);
+  const abandoned = others.every(({ archived }) => archived);
+  if (!abandoned || keptReason({ ...facts, pinned: facts.pinned || thread.pinned, midOperation: false, abandoned }))
+    return false;
+  const alongside = [{ do: 'update', store: 'threads', id, fields: { archived: true, unread: false } } as const];
+  await removeWorktree({ worktree, own: [thread, ...others], reason: 'archived', alongside }, operation);
+  return true;
+}
+
+/** Touches no file in Local, even when the thread is there. */
+export async function archiveThread(id: string, operation: Operation): Promise<ThreadRecord> {
+  const { worktreeId } = threads.get(id);
+  const worktree = worktreeId ? orDamage(() => worktrees.find(worktreeId)) : undefined;
+  const removed =
+    worktree &&
+    !(worktree instanceof Error) &&
+    (await withRepositoryLock(
+      worktree.repository,
+      () => archiveWithWorktree(id, worktrees.get(worktree.id), operation),
+      operation.signal,
+    ));
+  await stopThreadWork(id);
+  if (removed) return threads.get(id);
+  const thread = threads.update(id, { archived: true, unread: false });
+  // Worktrees that its agent made go with the next tidy.
+  if (worktrees.list().some(({ ownerId, id: other, removal }) => ownerId === id && other !== worktreeId && !removal))
+    requestUpkeep();
+  return thread;
+}

@@ -1,0 +1,94 @@
+// Why each worktree is kept. The choice is a pure function of what was observed.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { KeptReason } from '../../shared/commands/worktree';
+import { findCheckout, operationInProgress } from '../git/checkout';
+import { readSettings } from '../settings/store';
+import { isInside } from '../system/files';
+import { workingFolders } from '../system/working-folders';
+import { type ThreadRecord, threads } from '../threads/store';
+import { activeTurns } from '../turns/activity';
+import { type WorktreeRecord, worktrees } from '../worktrees/store';
+
+export interface Facts {
+  kind: WorktreeRecord['kind'];
+  keep: number | 'off';
+  /** Its place among the managed worktrees, the most recently used being 0. */
+  rank: number;
+  pinned: boolean;
+  running: boolean;
+  locked: boolean;
+  inUse: boolean;
+  midOperation: boolean;
+  /** It has threads, and they are all archived. */
+  abandoned: boolean;
+}
+
+/** Null means that it may be removed. */
+export function keptReason(facts: Facts): KeptReason | null {
+  if (facts.kind === 'adopted') return 'not_ours';
+  if (facts.kind === 'permanent') return 'permanent';
+  if (facts.keep === 'off') return 'cleanup_off';
+  if (facts.pinned) return 'pinned';
+  if (facts.running) return 'running';
+  if (facts.locked) return 'locked';
+  if (facts.midOperation) return 'cannot_capture';
+  if (facts.abandoned) return null;
+  if (facts.rank < facts.keep) return 'recent';
+  return facts.inUse ? 'in_use' : null;
+}
+
+export const keptTexts: Record<KeptReason, string> = {
+  recent: 'Recently used',
+  pinned: 'A thread is pinned',
+  running: 'A thread is running',
+  locked: 'Locked in Git',
+  in_use: 'A program is working in it',
+  permanent: 'Permanent',
+  not_ours: 'Not made by Coppice',
+  cleanup_off: 'Cleanup is off',
+  cannot_capture: 'It cannot be saved whole right now',
+};
+
+export const threadsOf = (worktree: WorktreeRecord, all: ThreadRecord[]) =>
+  all.filter(({ id, worktreeId }) => worktreeId === worktree.id || id === worktree.ownerId);
+
+export const liveWorktrees = () =>
+  worktrees.list().filter(({ removal, path: folder }) => !removal && findCheckout(folder));
+
+/** The facts that need no look at other worktrees or at other programs. */
+export function ownFacts(worktree: WorktreeRecord, own: ThreadRecord[]): Facts {
+  const checkout = findCheckout(worktree.path);
+  const turns = activeTurns();
+  return {
+    kind: worktree.kind,
+    keep: readSettings()['worktrees.keep'],
+    rank: 0,
+    pinned: own.some(({ pinned }) => pinned),
+    running: own.some(({ id, setup }) => turns.has(id) || setup === 'pending'),
+    locked: checkout !== null && fs.existsSync(path.join(checkout.gitDir, 'locked')),
+    inUse: false,
+    midOperation: checkout !== null && operationInProgress(checkout) !== null,
+    abandoned: own.length > 0 && own.every(({ archived }) => archived),
+  };
+}
+
+/** Every worktree that Coppice knows and that exists, most recently used first. */
+export async function observeWorktrees(): Promise<{ worktree: WorktreeRecord; own: ThreadRecord[]; facts: Facts }[]> {
+  const live = liveWorktrees().sort((a, b) => b.lastUsedAt - a.lastUsedAt);
+  const managed = live.filter(({ kind }) => kind === 'managed');
+  const busy = await workingFolders();
+  const all = await threads.listInSlices();
+  // A thread whose record cannot be read may be pinned, or may be the one that is not archived.
+  const unknown = all.length < threads.ids().length;
+  return live.map((worktree) => {
+    const own = threadsOf(worktree, all);
+    const facts = {
+      ...ownFacts(worktree, own),
+      rank: managed.indexOf(worktree),
+      inUse: busy.some((folder) => isInside(worktree.path, folder)),
+    };
+    if (unknown && own.length === 0) facts.pinned = true;
+    return { worktree, own, facts };
+  });
+}

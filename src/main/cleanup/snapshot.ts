@@ -1,0 +1,91 @@
+// A snapshot is a capture that also holds ignored files, submodules whole, and the worktree's own Git folder.
+import path from 'node:path';
+import { changedMeanwhile } from '../capture/changed';
+import { displayPath } from '../capture/contents';
+import { type Scan, scanCheckout } from '../capture/scan';
+import { captureFolder, findFlaw, saveCapture, storeFiles } from '../capture/store';
+import { isTiedToItsPath, namesIn, rebuildableIn, tiedToItsPath, walk } from '../capture/walk';
+import { byName, sourceIn, type WorkFile } from '../capture/work';
+import type { Checkout } from '../git/checkout';
+import { baseOf, fileAt, isWithin, type Name, parentOf } from '../git/names';
+import { gitText } from '../git/run';
+import type { Transaction } from '../journal/transaction';
+import { readSettings } from '../settings/store';
+import { listFolder } from '../system/files';
+import { allSettled } from '../system/promises';
+import { inSlices } from '../system/slices';
+import { allIgnored } from '../worktrees/survey';
+
+/** Commits that only this worktree knows of: those that its HEAD has been on, and its own refs. */
+async function privateCommits({ root, gitDir }: Checkout): Promise<string[]> {
+  const hasOwnRefs =
+    listFolder(path.join(gitDir, 'refs')).length + listFolder(path.join(gitDir, 'reftable')).length > 0;
+  const lists = await Promise.all([
+    gitText(root, ['rev-list', '--walk-reflogs', 'HEAD', '--'], { expect: [128] }),
+    hasOwnRefs ? gitText(root, ['rev-list', '--no-walk', '--glob=refs/worktree/*', '--']) : '',
+  ]);
+  return [...new Set(lists.join('\n').split('\n'))].filter(Boolean);
+}
+
+async function everyFileWorthKeeping(scan: Scan, signal: AbortSignal): Promise<WorkFile[]> {
+  const { root } = scan.checkout;
+  const foreignIn = ({ foreign, submodules, checkout }: Scan): string[] => [
+    ...foreign.map((name) => displayPath(checkout.root, name)),
+    ...[...submodules.values()].flatMap(foreignIn),
+  ];
+  const [foreign] = foreignIn(scan);
+  if (foreign) throw tiedToItsPath(foreign);
+
+  const ignored = new Set(allIgnored(scan));
+  const isRebuildable = rebuildableIn(root, readSettings()['snapshots.rebuildable']);
+  function skip(folder: Name): boolean {
+    const parent = displayPath(root, parentOf(folder));
+    if (baseOf(folder) === '.git' && isTiedToItsPath(parent)) throw tiedToItsPath(parent);
+    return isWithin(ignored, folder) && isRebuildable(folder);
+  }
+  const files = byName(scan.work.files);
+  function add(file: WorkFile): void {
+    const parent = displayPath(root, parentOf(file.name));
+    if (baseOf(file.name) === '.git' && isTiedToItsPath(parent)) throw tiedToItsPath(parent);
+    if (!files.has(file.name)) files.set(file.name, { ...file, untracked: true, incidental: true });
+  }
+  for (const name of [...scan.ignored, ...scan.submodules.keys()]) await inSlices(walk(root, name, skip), add, signal);
+  return [...files.values()];
+}
+
+/** Git makes these again for a restored worktree. */
+const remade =
+  /^(HEAD|ORIG_HEAD|FETCH_HEAD|COMMIT_EDITMSG|index|sharedindex\..*|gitdir|commondir|reftable|.*\.lock|\.?coppice-.*)$/;
+
+export interface SnapshotOptions {
+  /** Nothing will write to the files again, so they can be linked instead of copied. */
+  canLink: boolean;
+  signal: AbortSignal;
+}
+
+/** Saves and verifies a snapshot under the id. Gives the scan that it was taken from. */
+export async function takeSnapshot(
+  transaction: Transaction,
+  id: string,
+  checkout: Checkout,
+  options: SnapshotOptions,
+): Promise<Scan> {
+  const { root, gitDir } = checkout;
+  const { signal } = options;
+  const [scan, commits] = await allSettled([scanCheckout(checkout, signal), privateCommits(checkout)]);
+  const work = { ...scan.work, files: await everyFileWorthKeeping(scan, signal), submodules: [] };
+  const gitFiles = namesIn(gitDir, '').flatMap((name) => (remade.test(name) ? [] : [...walk(gitDir, name)]));
+  const isLeaving = () => options.canLink;
+  transaction.onUndo({ do: 'dropCapture', id });
+  const [capture] = await allSettled([
+    saveCapture(id, sourceIn(root, work), {
+      isLeaving,
+      alsoKeep: commits.filter((commit) => commit !== work.head),
+      signal,
+    }),
+    storeFiles(gitFiles, (name) => fileAt(gitDir, name), captureFolder(id, 'git'), { isLeaving, signal }),
+  ]);
+  const flaw = await findFlaw(capture);
+  if (flaw) throw changedMeanwhile(displayPath(root, flaw));
+  return scan;
+}

@@ -1,0 +1,57 @@
+// Everything that a handoff decides from, as it is now.
+import { type Scan, scanCheckout } from '../capture/scan';
+import { type Capture, readCapture } from '../capture/store';
+import { findCheckout } from '../git/checkout';
+import { branchTips } from '../git/refs';
+import { type ListedWorktree, listWorktrees } from '../git/worktree-list';
+import { getProject, type ProjectRecord } from '../projects/store';
+import { allSettled } from '../system/promises';
+import { localPlace, placeOf, requireCheckout } from '../threads/place';
+import { type ThreadRecord, threads } from '../threads/store';
+import { type WorktreeRecord, worktrees } from '../worktrees/store';
+import { setAsides } from './set-aside-store';
+
+/** Where each branch is, and which checkout has it. */
+export interface Branches {
+  tips: Map<string, string>;
+  listed: ListedWorktree[];
+}
+
+export interface Situation extends Branches {
+  thread: ThreadRecord;
+  project: ProjectRecord;
+  local: Scan;
+  record: WorktreeRecord | null;
+  /** Null if the thread has no worktree yet, or it is gone. */
+  worktree: Scan | null;
+  /** What Local held before this thread came to visit. */
+  earlier: Capture | null;
+  /** The thread that is visiting Local, which may be this one. */
+  visitor: ThreadRecord | null;
+}
+
+/** The latest thread to have come to this checkout that is still there and not archived. */
+export function visitorOf(root: string): ThreadRecord | null {
+  const visits = setAsides.list().filter(({ path, threadId }) => path === root && threadId);
+  const visitors = visits
+    .sort((a, b) => b.createdAt - a.createdAt)
+    .flatMap(({ threadId }) => threads.find(threadId ?? '') ?? []);
+  return visitors.find(({ archived, location }) => !archived && location === 'local') ?? null;
+}
+
+export async function observe(id: string, signal: AbortSignal): Promise<Situation> {
+  const thread = threads.get(id);
+  const project = getProject(thread.projectId);
+  const checkout = requireCheckout(localPlace(project));
+  const record = thread.worktreeId ? worktrees.get(thread.worktreeId) : null;
+  const other =
+    thread.location === 'worktree' ? placeOf(thread).checkout : record && !record.removal && findCheckout(record.path);
+  const [local, worktree, tips, listed] = await allSettled([
+    scanCheckout(checkout, signal),
+    other ? scanCheckout(other, signal) : null,
+    branchTips(checkout),
+    listWorktrees(checkout),
+  ]);
+  const earlier = thread.location === 'local' && thread.visitId ? readCapture(thread.visitId) : null;
+  return { thread, project, local, record, worktree, tips, listed, earlier, visitor: visitorOf(checkout.root) };
+}

@@ -1,0 +1,134 @@
+// Set-aside work that did not go back with a thread.
+import type { SetAside } from '../../shared/commands/handoff';
+import { CoppiceError } from '../../shared/errors';
+import { plural } from '../../shared/text';
+import { retryIfChanged } from '../capture/changed';
+import { pin } from '../capture/pins';
+import { type Scan, scanCheckout } from '../capture/scan';
+import { captureFolder, readCapture } from '../capture/store';
+import { listChanges, summarise } from '../capture/work';
+import { requireNewBranchName } from '../git/branch-names';
+import { findCheckout } from '../git/checkout';
+import { branchTips } from '../git/refs';
+import { listWorktrees } from '../git/worktree-list';
+import { withRepositoryLock } from '../journal/repository-lock';
+import { type Transaction, transact } from '../journal/transaction';
+import { runMoves } from '../move/move';
+import { planMove } from '../move/plan';
+import type { Operation } from '../operation';
+import { getProject } from '../projects/store';
+import { orDamage } from '../storage/json-file';
+import { withScratch } from '../storage/scratch';
+import { requireIdle } from '../threads/busy';
+import { threads } from '../threads/store';
+import { titleOf } from '../threads/view';
+import { returnPosition } from './branches';
+import { visitorOf } from './observe';
+import { returningWork } from './return-work';
+import { type SetAsideRecord, setAsides } from './set-aside-store';
+
+function view({ id, projectId, path, threadId, problem, createdAt }: SetAsideRecord): SetAside {
+  const { work } = readCapture(id);
+  const thread = threadId ? orDamage(() => threads.find(threadId)) : undefined;
+  const visitorId = thread && !(thread instanceof Error) && !thread.archived ? thread.id : null;
+  const from = { head: work.head, branch: work.branch };
+  return {
+    id,
+    projectId,
+    path,
+    from,
+    work: summarise(work),
+    visitorId,
+    problem,
+    folder: captureFolder(id, 'files'),
+    createdAt,
+  };
+}
+
+export const listSetAsides = (): SetAside[] =>
+  setAsides
+    .list()
+    .sort((a, b) => b.createdAt - a.createdAt)
+    .map((record) => orDamage(() => view(record)))
+    .filter((item): item is SetAside => !(item instanceof CoppiceError));
+
+function forget(transaction: Transaction, { id, threadId }: SetAsideRecord): void {
+  if (threadId) transaction.onCommit({ do: 'update', store: 'threads', id: threadId, fields: { visitId: null } });
+  transaction.onCommit({ do: 'remove', store: 'setAsides', id }, { do: 'dropCapture', id });
+}
+
+async function attempt(
+  id: string,
+  newBranch: string | undefined,
+  scratch: string,
+  { signal }: Operation,
+): Promise<SetAside> {
+  const record = setAsides.get(id);
+  const { path: root } = record;
+  const checkout = findCheckout(root);
+  if (!checkout)
+    throw new CoppiceError('worktree_unavailable', `This work came from ${root}, which is gone. Restore it first.`, {
+      path: root,
+    });
+  const visitor = visitorOf(root);
+  if (visitor) {
+    const message = `"${titleOf(visitor)}" is still visiting ${root}. Hand it back or archive it first.`;
+    throw new CoppiceError('local_occupied', message, { path: root, threadId: visitor.id });
+  }
+  requireIdle([root]);
+  const [scan, tips, listed] = await Promise.all([
+    scanCheckout(checkout, signal),
+    branchTips(checkout),
+    listWorktrees(checkout),
+  ]);
+  const files = listChanges(scan.work).map(({ path }) => path);
+  if (files.length > 0) {
+    throw new CoppiceError(
+      'destination_dirty',
+      `${root} has ${plural(files.length, 'uncommitted change')}. Commit there first.`,
+      { path: root, files },
+    );
+  }
+  const earlier = readCapture(id);
+  const { head } = earlier.work;
+  if (newBranch !== undefined) await requireNewBranchName(checkout, newBranch, tips.keys());
+  const position = newBranch
+    ? { head, branch: newBranch }
+    : returnPosition(earlier.work, { tips, listed }, root, null).position;
+  const source = await returningWork(scan, earlier, position, scratch).catch((error: Error) => {
+    setAsides.update(id, { problem: error.message });
+    throw error;
+  });
+  const plan = await planMove(scan, source);
+  const putBack = view(record);
+  await transact(checkout.repository, async (transaction) => {
+    await keepDetachedCommits(transaction, scan, position.head);
+    const branch = newBranch ? { name: newBranch, from: null, to: head } : null;
+    await runMoves(transaction, [plan], { branch, signal, openFolders: [getProject(record.projectId).path] });
+    forget(transaction, record);
+  });
+  return putBack;
+}
+
+/** Leaving a detached commit would leave it to `git gc`. */
+async function keepDetachedCommits(transaction: Transaction, { work }: Scan, destination: string): Promise<void> {
+  if (work.branch || work.head === destination) return;
+  const id = `left/${work.head}`;
+  transaction.onUndo({ do: 'unpin', id, repository: work.repository });
+  await pin(id, work);
+}
+
+const underLock = <T>(id: string, action: (repository: string) => Promise<T>, signal?: AbortSignal) => {
+  const { repository } = readCapture(setAsides.get(id).id).work;
+  return withRepositoryLock(repository, () => action(repository), signal);
+};
+
+export const putBack = (id: string, branch: string | undefined, operation: Operation) =>
+  underLock(
+    id,
+    () => retryIfChanged(() => withScratch((scratch) => attempt(id, branch, scratch, operation))),
+    operation.signal,
+  );
+
+export const discardSetAside = (id: string) =>
+  underLock(id, (repository) => transact(repository, async (transaction) => forget(transaction, setAsides.get(id))));

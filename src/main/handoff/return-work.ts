@@ -1,0 +1,31 @@
+import { CoppiceError } from '../../shared/errors';
+import type { Position } from '../../shared/model';
+import type { Basis } from '../capture/scan';
+import { type Capture, findFlaw } from '../capture/store';
+import { onBranch, type Source } from '../capture/work';
+import { nameToText } from '../git/names';
+import { conflictIn } from '../merge/files';
+import { ontoCommit } from '../merge/onto-commit';
+
+/** Set-aside work as it goes back at `position`, merged if its branch has moved on. Throws `conflict`. */
+export async function returningWork(
+  basis: Basis,
+  earlier: Capture,
+  position: Position,
+  scratch: string,
+): Promise<Source> {
+  const flaw = await findFlaw(earlier);
+  if (flaw)
+    throw new CoppiceError(
+      'damaged_record',
+      `The set-aside copy of ${nameToText(flaw)} is damaged: ${earlier.locate(flaw)}.`,
+    );
+  if (earlier.work.head === position.head) return onBranch(earlier, position.branch);
+  const { source, conflicts } = await ontoCommit(basis, earlier, position.head, scratch);
+  if (conflicts.length === 0) return onBranch(source, position.branch);
+  throw conflictIn(
+    conflicts,
+    (files) =>
+      `${earlier.work.branch} has moved on, and the work that was set aside conflicts with it in ${files}. Put it back on a new branch (coppice put-back --branch NAME).`,
+  );
+}

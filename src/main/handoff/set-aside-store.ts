@@ -1,0 +1,20 @@
+import * as z from 'zod/mini';
+import { recordFolder } from '../storage/records';
+
+/** What a checkout held before a thread arrived: its branch, and any work. */
+const setAsideRecord = z.object({
+  version: z.number(),
+  /** Also the id of its capture. */
+  id: z.string(),
+  projectId: z.string(),
+  /** The top of the checkout. */
+  path: z.string(),
+  /** The thread that came to Local, until it leaves again. */
+  threadId: z.nullable(z.string()),
+  problem: z.nullable(z.string()),
+  createdAt: z.number(),
+});
+
+export type SetAsideRecord = z.infer<typeof setAsideRecord>;
+
+export const setAsides = recordFolder('set-asides', setAsideRecord, () => ({ type: 'setAsides.changed' }));

@@ -1,0 +1,24 @@
+import { CoppiceError } from '../../shared/errors';
+import { listProjects } from '../projects/store';
+import { orDamage } from '../storage/json-file';
+import { activeTurns } from '../turns/activity';
+import { worktrees } from '../worktrees/store';
+import { type ThreadRecord, threads } from './store';
+import { titleOf } from './view';
+
+/** The top of the checkout that the thread works in. */
+export function rootOf(thread: ThreadRecord): string | null | undefined {
+  if (thread.location === 'worktree' && thread.worktreeId) return worktrees.find(thread.worktreeId)?.path;
+  return listProjects().find(({ id }) => id === thread.projectId)?.root;
+}
+
+/** Refuses while a turn runs in one of the checkouts, unless it is a turn of the `excused` threads. */
+export function requireIdle(roots: (string | undefined)[], excused: (string | undefined)[] = []): void {
+  for (const id of activeTurns().keys()) {
+    const thread = excused.includes(id) ? undefined : orDamage(() => threads.find(id));
+    const root = thread && !(thread instanceof Error) && rootOf(thread);
+    if (!root || !roots.includes(root)) continue;
+    const message = `"${titleOf(thread)}" is running a turn in ${root}. Wait for it or stop it first.`;
+    throw new CoppiceError('checkout_busy', message, { path: root, threadId: id });
+  }
+}

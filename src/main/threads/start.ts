@@ -1,0 +1,65 @@
+import type { Input } from '../../shared/contract';
+import { chooseEnvironment } from '../environments/choose';
+import { beginSetup } from '../environments/setup';
+import { readPosition } from '../git/refs';
+import type { Operation } from '../operation';
+import { getProject, type ProjectRecord } from '../projects/store';
+import { appendNotice } from '../transcripts/store';
+import { requestUpkeepFor } from '../upkeep/due';
+import { adoptWorktree } from '../worktrees/adopt';
+import { createWorktree, type WorktreeOrigin } from '../worktrees/create';
+import { newThreadRecord } from './new-record';
+import { localPlace, type Place, worktreePlace } from './place';
+import { type ThreadRecord, threads } from './store';
+
+/** Stores a thread that works in a checkout which is already there. */
+async function startAt({ checkout, worktree }: Place, thread: ThreadRecord): Promise<ThreadRecord> {
+  const position = checkout && (await readPosition(checkout));
+  const base = position && { commit: position.head, ref: position.branch && `refs/heads/${position.branch}` };
+  if (checkout) requestUpkeepFor(checkout);
+  return threads.write({ ...thread, base, ...(worktree && { location: 'worktree', worktreeId: worktree.id }) });
+}
+
+/** Stores the thread together with a new worktree for it, and starts the setup script. */
+export async function startInNewWorktree(
+  project: ProjectRecord,
+  thread: ThreadRecord,
+  origin: WorktreeOrigin,
+  environmentName: string | null | undefined,
+  operation: Operation,
+): Promise<ThreadRecord> {
+  const environment = await chooseEnvironment(project, environmentName);
+  const request = { project, origin, ownerId: thread.id, environment: environment?.name ?? null };
+  const { warnings } = await createWorktree(request, operation, (transaction, { worktree, base, carriedId }) => {
+    const record: ThreadRecord = {
+      ...thread,
+      location: 'worktree',
+      worktreeId: worktree.id,
+      base: thread.base ?? base,
+      appliedCaptureId: thread.appliedCaptureId ?? carriedId,
+      environment: worktree.environment,
+      setup: environment?.hasSetup ? 'pending' : null,
+    };
+    transaction.onCommit({ do: 'write', store: 'threads', record });
+  });
+  for (const warning of warnings) appendNotice(thread.id, 'warning', warning);
+  if (environment?.hasSetup) beginSetup(thread.id);
+  return threads.get(thread.id);
+}
+
+export async function startThread(input: Input<'thread.start'>, operation: Operation): Promise<ThreadRecord> {
+  const project = getProject(input.projectId);
+  const { agent, title, environment, base, clean } = input;
+  const thread = newThreadRecord(project, {
+    agent,
+    title,
+    environment: environment ?? null,
+    noSetup: environment === null,
+  });
+  if (input.worktreePath) {
+    const worktree = await adoptWorktree(project, input.worktreePath);
+    return startAt(worktreePlace(project, worktree), { ...thread, environment: worktree.environment });
+  }
+  if (input.location === 'local') return startAt(localPlace(project), thread);
+  return startInNewWorktree(project, thread, { base, clean }, environment, operation);
+}

@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Finding } from '../../shared/commands/upkeep';
+import { toErrorData } from '../../shared/errors';
+import { formatBytes } from '../../shared/text';
+import { checkAgents } from '../agents/registry';
+import { findCheckout } from '../git/checkout';
+import { gitText } from '../git/run';
+import { listProjects } from '../projects/store';
+import { home } from '../storage/paths';
+import { freeBytes, nearestExisting } from '../system/disk';
+import { transcriptDamage } from '../transcripts/store';
+import { worktreeRoot } from '../worktrees/register';
+import { worktrees } from '../worktrees/store';
+import { damageFinding, findProblems } from './problems';
+
+async function checkGit(): Promise<Finding> {
+  const advice = 'Install Git 2.39 or newer.';
+  try {
+    const version = await gitText(nearestExisting(home()), ['version']);
+    const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
+    return major > 2 || minor >= 39
+      ? { level: 'ok', topic: 'Git', message: version }
+      : { level: 'error', topic: 'Git', message: `${version} is too old.`, advice };
+  } catch (error) {
+    return { level: 'error', topic: 'Git', message: toErrorData(error).message, advice };
+  }
+}
+
+function checkFolder(topic: string, folder: string): Finding {
+  try {
+    fs.accessSync(nearestExisting(folder), fs.constants.W_OK);
+  } catch {
+    return {
+      level: 'error',
+      topic,
+      message: `${folder} is not writable.`,
+      advice: 'Change its permissions, or choose another folder.',
+      path: folder,
+    };
+  }
+  const free = freeBytes(folder);
+  const message = `${folder}, with ${formatBytes(free)} free`;
+  return free > 1e9
+    ? { level: 'ok', topic, message }
+    : { level: 'warning', topic, message, advice: 'Free some space, for example by deleting old snapshots.' };
+}
+
+function findMissing(): Finding[] {
+  const projects = listProjects().filter((project) => !project.hidden && !fs.existsSync(project.path));
+  const gone = worktrees.list().filter((worktree) => !worktree.removal && !findCheckout(worktree.path));
+  const warning = (topic: string, folder: string, advice: string): Finding => ({
+    level: 'warning',
+    topic,
+    message: `${folder} is missing${fs.existsSync(folder) ? ' its link to Git' : ''}.`,
+    advice,
+    path: folder,
+  });
+  return [
+    ...projects.map((project) =>
+      warning('Projects', project.path, `If it was moved, run coppice project locate ${project.id} FOLDER.`),
+    ),
+    ...gone.map((worktree) =>
+      warning(
+        'Worktrees',
+        worktree.path,
+        fs.existsSync(path.join(worktree.repository, 'HEAD'))
+          ? 'If it was moved, run coppice locate ID FOLDER. If it was deleted, run coppice restore ID.'
+          : 'Its repository is missing too. Locate the project first.',
+      ),
+    ),
+  ];
+}
+
+export async function doctor(): Promise<Finding[]> {
+  const [git, agents, problems] = await Promise.all([checkGit(), checkAgents(), findProblems()]);
+  const records = [...problems, ...transcriptDamage().map(damageFinding), ...findMissing()];
+  const allWell: Finding = { level: 'ok', topic: 'Records', message: 'Everything can be read.' };
+  return [
+    git,
+    checkFolder('State', home()),
+    checkFolder('Worktree root', worktreeRoot()),
+    ...agents,
+    ...(records.length > 0 ? records : [allWell]),
+  ];
+}

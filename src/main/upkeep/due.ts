@@ -1,0 +1,31 @@
+import fs from 'node:fs';
+import { emit } from '../events';
+import type { Checkout } from '../git/checkout';
+import { indexPath } from '../git/index-file';
+import { readSettings } from '../settings/store';
+import { unlessAbsent } from '../system/files';
+import { worktrees } from '../worktrees/store';
+
+const filesWorthASpare = 2000;
+
+/** Reads only the count in the index's header. */
+export function deservesSpare(checkout: Checkout): boolean {
+  const descriptor = unlessAbsent(() => fs.openSync(indexPath(checkout), 'r'));
+  if (descriptor === undefined) return false;
+  const header = Buffer.alloc(12);
+  fs.readSync(descriptor, header);
+  fs.closeSync(descriptor);
+  return header.readUInt32BE(8) >= filesWorthASpare;
+}
+
+export const requestUpkeep = () => emit({ type: 'upkeep.due' });
+
+/** Asks for a tidy only if it would have something to do, since on the command line it costs a process. */
+export function requestUpkeepFor(local: Checkout): void {
+  const { 'worktrees.keep': keep, 'worktrees.spare': spare } = readSettings();
+  const overLimit = () =>
+    keep !== 'off' &&
+    worktrees.ids().length > keep &&
+    worktrees.list().filter(({ kind, removal }) => kind === 'managed' && !removal).length > keep;
+  if ((spare && deservesSpare(local)) || overLimit()) requestUpkeep();
+}

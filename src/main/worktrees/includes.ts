@@ -1,0 +1,105 @@
+// Copies the ignored files that `.worktreeinclude` lists into a new worktree.
+import fs from 'node:fs';
+import path from 'node:path';
+import { CoppiceError } from '../../shared/errors';
+import { nameSome, plural } from '../../shared/text';
+import { folderMaker, writeVersion } from '../capture/contents';
+import { rebuildableIn, walk } from '../capture/walk';
+import type { WorkFile } from '../capture/work';
+import type { Checkout } from '../git/checkout';
+import { baseOf, fileAt, foldersAbove, type Name, nameToText, parentOf } from '../git/names';
+import { matchPatterns } from '../git/partial-index';
+import type { Operation } from '../operation';
+import { readSettings } from '../settings/store';
+import { lstat, readIfPresent } from '../system/files';
+import { inSlices } from '../system/slices';
+
+const alwaysCopied = 'AGENTS.override.md';
+
+export const includeFile = ({ root }: Checkout) => path.join(root, '.worktreeinclude');
+
+export interface IncludeSource {
+  checkout: Checkout;
+  hashLength: number;
+  ignored: Name[];
+  patternFile: string;
+}
+
+function readPatterns(file: string): string | null {
+  const bytes = readIfPresent(file);
+  if (!bytes?.includes(0)) return bytes?.toString('latin1') ?? null;
+  const message = `${file}, line 1: Git cannot read this file as text; it may be UTF-16. Save it as UTF-8.`;
+  throw new CoppiceError('invalid_config', message, { path: file });
+}
+
+/**
+ * A rebuildable folder such as `node_modules` is entered only if a pattern names it or matches the folder itself.
+ * So `.env` costs no walk of every package, and brings none of their own `.env` files.
+ */
+async function findMatches(
+  { checkout, hashLength, ignored, patternFile }: IncludeSource,
+  patterns: string,
+  signal: AbortSignal,
+) {
+  const { root } = checkout;
+  const match = async (names: Name[]) => new Set(await matchPatterns(checkout, hashLength, patternFile, names));
+  const named = new Set(
+    patterns
+      .replace(/^\xef\xbb\xbf/, '')
+      .replace(/^[#!].*/gm, '')
+      .split(/[/\r\n]/)
+      .map((part) => part.trim()),
+  );
+  const isRebuildable = rebuildableIn(root, readSettings()['snapshots.rebuildable']);
+  const candidates: WorkFile[] = [];
+  const nested: Name[] = [];
+  const passedOver: Name[] = [];
+  const entered = new Set<Name>();
+  function skip(folder: Name): boolean {
+    if (lstat(fileAt(root, `${folder}/.git`))) return nested.push(folder) > 0;
+    if (entered.has(folder) || [...foldersAbove(folder)].some((above) => entered.has(above)) || !isRebuildable(folder))
+      return false;
+    if (named.has(baseOf(folder))) return !entered.add(folder);
+    return passedOver.push(folder) > 0;
+  }
+  const collect = async (names: Name[]) => {
+    for (const name of names)
+      await inSlices(walk(root, name, skip), (file) => file.kind !== 'folder' && candidates.push(file), signal);
+  };
+  const probe = (folder: Name) => `${folder}/\x01`;
+  const matchFolders = async (folders: Name[]) => [...(await match(folders.map(probe)))].map(parentOf);
+
+  await collect(ignored);
+  for (const folder of await matchFolders(passedOver)) await collect([...entered.add(folder)].slice(-1));
+  const [matched, repositories] = await Promise.all([match(candidates.map(({ name }) => name)), matchFolders(nested)]);
+  return { files: candidates.filter(({ name }) => matched.has(name) || baseOf(name) === alwaysCopied), repositories };
+}
+
+/** Overwrites nothing. Gives the names that it copied, and sentences about what it skipped. */
+export async function copyIncludes(source: IncludeSource, into: string, { signal, progress }: Operation) {
+  const { root } = source.checkout;
+  const patterns = readPatterns(source.patternFile);
+  const overrides = () =>
+    source.ignored.filter((name) => baseOf(name) === alwaysCopied).flatMap((name) => [...walk(root, name)]);
+  const { files, repositories } =
+    patterns === null ? { files: overrides(), repositories: [] } : await findMatches(source, patterns, signal);
+  if (files.length > 0) progress({ step: `Copying ${plural(files.length, 'included file')}` });
+
+  const makeFolders = folderMaker(into);
+  const copied: Name[] = [];
+  const links: Name[] = [];
+  function copy(file: WorkFile) {
+    if (file.kind === 'link') return links.push(file.name);
+    const [from, to] = [fileAt(root, file.name), fileAt(into, file.name)];
+    if (!makeFolders(file.name) || lstat(to) || !fs.existsSync(from)) return;
+    copied.push(file.name);
+    return writeVersion({ content: file, file: from }, to);
+  }
+  await inSlices(files, copy, signal);
+
+  const skipped = (names: Name[], what: string) =>
+    names.length > 0
+      ? `.worktreeinclude matches ${plural(names.length, what)}, which Coppice does not copy: ${nameSome(names.map(nameToText), 5)}.`
+      : [];
+  return { copied, warnings: [skipped(links, 'symbolic link'), skipped(repositories, 'nested checkout')].flat() };
+}

@@ -1,0 +1,125 @@
+// The Worktrees page: every worktree of every project, whoever made it.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { SnapshotRow, WorktreeRow } from '../../shared/commands/worktree';
+import { scanCheckout } from '../capture/scan';
+import { captureFolder } from '../capture/store';
+import { walk } from '../capture/walk';
+import { listChanges } from '../capture/work';
+import { keptReason, keptTexts, observeWorktrees, threadsOf } from '../cleanup/retention';
+import { snapshots } from '../cleanup/store';
+import { inBackground } from '../git/budget';
+import { findCheckout } from '../git/checkout';
+import { type ListedWorktree, listWorktrees } from '../git/worktree-list';
+import { hasOpenJournal } from '../journal/recover';
+import { listProjects } from '../projects/store';
+import { inSlices } from '../system/slices';
+import { threads } from '../threads/store';
+import { spares, worktrees } from './store';
+
+/** Each repository's linked worktrees, with the first project that is in that repository. */
+async function listedByProject(projectId: string | undefined) {
+  const projects = listProjects().filter(({ id, hidden }) => (projectId ? id === projectId : !hidden));
+  const seen = new Set<string>();
+  const lists = projects.map(async (project) => {
+    const checkout = project.root && findCheckout(project.root);
+    if (!checkout || seen.has(checkout.repository)) return [];
+    seen.add(checkout.repository);
+    return (await listWorktrees(checkout))
+      .filter((listed) => !listed.isMain)
+      .map((listed) => ({ listed, projectId: project.id }));
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+export async function listOverview(projectId?: string): Promise<WorktreeRow[]> {
+  const [found, observed, allThreads] = await Promise.all([
+    listedByProject(projectId),
+    observeWorktrees(),
+    threads.listInSlices(),
+  ]);
+  const records = new Map(worktrees.list().flatMap((record) => (record.removal ? [] : [[record.path, record]])));
+  const sparePaths = new Set(spares.list().map((spare) => spare.path));
+  const next = observed.findLast(
+    ({ facts }) => keptReason(facts) === 'recent' && !keptReason({ ...facts, rank: facts.rank + 1 }),
+  );
+
+  function row(listed: ListedWorktree, fallbackProjectId: string): WorktreeRow[] {
+    const record = records.get(listed.path);
+    const checkout = findCheckout(listed.path);
+    const isSpare = sparePaths.has(listed.path);
+    // One that is being made right now is not on record yet.
+    if (
+      !record &&
+      !isSpare &&
+      checkout &&
+      hasOpenJournal(checkout.repository) &&
+      /^coppice-/.test(path.basename(checkout.gitDir))
+    )
+      return [];
+    const facts = observed.find(({ worktree }) => worktree.id === record?.id)?.facts;
+    const byCodex = checkout && fs.existsSync(path.join(checkout.gitDir, 'codex-thread.json'));
+    const kept = facts ? keptReason(facts) : isSpare || record?.kind === 'managed' ? 'recent' : 'not_ours';
+    const keptText = !checkout
+      ? 'The folder is missing'
+      : isSpare
+        ? 'Ready for the next thread'
+        : kept
+          ? keptTexts[kept]
+          : record?.obstacle || 'Goes with the next cleanup';
+    return [
+      {
+        path: listed.path,
+        projectId: record?.projectId ?? fallbackProjectId,
+        kind: isSpare ? 'spare' : record && record.kind !== 'adopted' ? record.kind : byCodex ? 'codex' : 'manual',
+        missing: !checkout,
+        head: listed.head,
+        branch: listed.branch,
+        threadIds: record ? threadsOf(record, allThreads).map(({ id }) => id) : [],
+        lastUsedAt: record?.lastUsedAt ?? null,
+        kept: kept ?? (record?.obstacle ? 'cannot_capture' : null),
+        keptText,
+        goesNext: record !== undefined && next?.worktree.id === record.id,
+      },
+    ];
+  }
+  return found
+    .flatMap(({ listed, projectId: id }) => row(listed, id))
+    .sort((a, b) => (b.lastUsedAt ?? 0) - (a.lastUsedAt ?? 0));
+}
+
+export async function listSnapshots(): Promise<SnapshotRow[]> {
+  const byWorktree = new Map<string | null, string[]>();
+  for (const { id, worktreeId } of await threads.listInSlices())
+    byWorktree.set(worktreeId, [...(byWorktree.get(worktreeId) ?? []), id]);
+  return (await snapshots.listInSlices())
+    .sort((a, b) => b.createdAt - a.createdAt)
+    .map(({ id, worktreeId, projectId, path: folder, branch, head, reason, createdAt }) => {
+      return {
+        id,
+        projectId,
+        path: folder,
+        folder: captureFolder(id),
+        threadIds: byWorktree.get(worktreeId) ?? [],
+        branch,
+        head,
+        reason,
+        createdAt,
+      };
+    });
+}
+
+export async function measure(folder: string, signal: AbortSignal) {
+  const checkout = findCheckout(folder);
+  const scan = checkout && inBackground(() => scanCheckout(checkout, signal)).catch(() => null);
+  let bytes = 0;
+  await inSlices(
+    walk(folder, ''),
+    (file) => {
+      if ('size' in file) bytes += file.size;
+    },
+    signal,
+  );
+  const work = (await scan)?.work;
+  return { bytes, changes: work ? listChanges(work).length : null };
+}

@@ -1,0 +1,79 @@
+// Gets a clean worktree for a transaction: the repository's spare if it has a good one, else a cold checkout.
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Scan, scanOf } from '../capture/scan';
+import type { Checkout } from '../git/checkout';
+import type { Transaction } from '../journal/transaction';
+import type { Operation } from '../operation';
+import type { ProjectRecord } from '../projects/store';
+import { newId } from '../storage/ids';
+import { formatVersion } from '../storage/json-file';
+import { removeIfEmpty } from '../system/delete';
+import { checkOut, discardOnUndo, gitDirOf, link, newWorktreePath, register, type Site } from './register';
+import { type Spare, suits } from './spare';
+import { spares, type WorktreeRecord } from './store';
+
+export interface Reservation extends Site {
+  gitDir: string;
+  /** Gives the worktree clean, at the commit or near it. It may be slow, and needs no lock. */
+  fill(operation: Operation): Promise<Scan>;
+}
+
+export interface Wish {
+  head: string;
+  spare: Spare | null;
+  /** The folder's name, for a new site. The default is Local's. */
+  name?: string;
+  /** Where a removed worktree was. */
+  site?: Site;
+}
+
+function claim(transaction: Transaction, { record, scan }: Spare, { name, site }: Wish): Reservation {
+  const own = { id: record.worktreeId, path: record.path };
+  const to = site ?? { ...own, path: path.join(path.dirname(own.path), name ?? path.basename(own.path)) };
+  const gitDir = gitDirOf({ ...record, id: to.id });
+  discardOnUndo(transaction, record.repository, own);
+  spares.remove(record.id);
+  if (to.path === own.path) return { ...own, gitDir, fill: async () => scan };
+
+  discardOnUndo(transaction, record.repository, to);
+  fs.mkdirSync(path.dirname(to.path), { recursive: true });
+  fs.renameSync(own.path, to.path);
+  fs.renameSync(scan.checkout.gitDir, gitDir);
+  removeIfEmpty(path.dirname(own.path));
+  const checkout = link(to.path, gitDir);
+  return { ...to, gitDir, fill: async () => scanOf({ ...scan, checkout }, scan.work) };
+}
+
+/** The caller holds the repository's lock. */
+export async function reserveWorktree(transaction: Transaction, local: Checkout, wish: Wish): Promise<Reservation> {
+  const { spare, head } = wish;
+  const sameRoot =
+    !wish.site || path.dirname(path.dirname(wish.site.path)) === path.dirname(path.dirname(spare?.record.path ?? ''));
+  if (spare && sameRoot && (await suits(spare, head))) return claim(transaction, spare, wish);
+  const site = wish.site ?? { id: newId(), path: newWorktreePath(transaction, wish.name ?? path.basename(local.root)) };
+  const checkout = await register(transaction, local, site, head);
+  return { ...site, gitDir: checkout.gitDir, fill: (operation) => checkOut(checkout, head, operation) };
+}
+
+export function newWorktreeRecord(
+  project: ProjectRecord,
+  fields: Site & Pick<WorktreeRecord, 'repository' | 'head'> & Partial<WorktreeRecord>,
+): WorktreeRecord {
+  const { id, path: folder, repository, head, kind = 'managed', ownerId = null, environment = null } = fields;
+  const now = Date.now();
+  return {
+    version: formatVersion,
+    id,
+    projectId: project.id,
+    repository,
+    path: folder,
+    kind,
+    ownerId,
+    environment,
+    removal: null,
+    head,
+    createdAt: now,
+    lastUsedAt: now,
+  };
+}
