@@ -1,5 +1,6 @@
 // Follows a turn on the command line.
 import { createInterface } from 'node:readline/promises';
+import { stripVTControlCharacters } from 'node:util';
 import { call } from '../main/engine';
 import { subscribe } from '../main/events';
 import { shutDown } from '../main/turns/shutdown';
@@ -55,7 +56,7 @@ function answerApprovals(threadId: string, interrupt: () => void): () => void {
 
 function showOutput(progress: Progress): void {
   if ('step' in progress) process.stderr.write(`${printable(progress.step)}\n`);
-  else process.stdout.write(printable(progress.log));
+  else process.stdout.write(printable(stripVTControlCharacters(progress.log).replace(/\r\n?/g, '\n')));
 }
 
 export async function attendTurn(threadId: string, text: string) {
@@ -67,7 +68,9 @@ export async function attendTurn(threadId: string, text: string) {
   const stopAnswering = answerApprovals(threadId, interrupt);
   try {
     const progress = wantsJson() ? () => {} : showOutput;
-    return await call('turn.run', { threadId, text }, { signal: controller.signal, progress });
+    const thread = await call('turn.run', { threadId, text }, { signal: controller.signal, progress });
+    if (controller.signal.aborted) process.exitCode = 130;
+    return thread;
   } finally {
     stopAnswering();
     await shutDown();

@@ -26,7 +26,14 @@ export const itemContent = z.discriminatedUnion('kind', [
   item('prompt', { text: z.string(), images: z.array(z.string()), turn: z.optional(z.number()) }),
   item('message', { text: z.string() }),
   item('reasoning', { text: z.string() }),
-  item('command', { command: z.string(), text: z.string(), exitCode: z.optional(z.number()), status }),
+  /** `typed` means that the prompt itself was the command. */
+  item('command', {
+    command: z.string(),
+    typed: z.optional(z.boolean()),
+    text: z.string(),
+    exitCode: z.optional(z.number()),
+    status,
+  }),
   item('edit', { files: z.array(fileEdit), status }),
   item('tool', { title: z.string(), text: z.string(), status }),
   item('plan', {
@@ -41,7 +48,8 @@ export const itemContent = z.discriminatedUnion('kind', [
     options: z.array(approvalOption),
     answer: z.optional(z.enum(['accept', 'acceptAlways', 'decline'])),
   }),
-  item('notice', { level: z.enum(['handoff', 'info', 'warning']), text: z.string() }),
+  /** `rewind` is the number of the rewind that it tells of. */
+  item('notice', { level: z.enum(['handoff', 'info', 'warning']), text: z.string(), rewind: z.optional(z.number()) }),
   /** Something from the agent that Coppice has no picture for. */
   item('unknown', { title: z.string(), text: z.string() }),
   item('end', {

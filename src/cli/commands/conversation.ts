@@ -1,10 +1,118 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { CoppiceError } from '../../shared/errors';
 import type { Thread } from '../../shared/model';
+import { plural } from '../../shared/text';
+import { print, printable } from '../output';
+import { currentProject, run, threadId } from '../session';
 
 /** Runs a turn and waits. People see it stream, and are asked for approvals on a terminal. */
-export async function runTurn(threadId: string, prompt: string): Promise<Thread> {
+export async function runTurn(id: string, prompt: string): Promise<Thread> {
   const { attendTurn } = await import('../attend');
-  return attendTurn(threadId, prompt);
+  return attendTurn(id, prompt);
 }
 
-export function addConversationCommands(_program: Command): void {}
+function wholeNumber(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 1.');
+}
+
+const lines = (rows: string[]) => printable(rows.join('\n'));
+
+function addTurnCommands(program: Command): void {
+  program
+    .command('send <id> <prompt>')
+    .description('run a turn and wait for it')
+    .option('--model <id>', 'the model, from this turn on')
+    .option('--effort <id>', 'the reasoning effort, from this turn on')
+    .option('--permissions <id>', 'the permission mode, from this turn on')
+    .action(async (prefix: string, prompt: string, choice: object) => {
+      const { id, agent } = await run('thread.get', { id: prefix });
+      if (Object.keys(choice).length) await run('turn.configure', { threadId: id, agent: { ...agent, ...choice } });
+      print(await runTurn(id, prompt), ({ outcome }) => (outcome === 'interrupted' ? 'The turn was stopped.' : ''));
+    });
+
+  program
+    .command('stop <id>')
+    .description('interrupt the turn, whichever process runs it')
+    .action(async (id: string) => {
+      print(await run('turn.stop', { threadId: await threadId(id) }), (thread) => `Thread ${thread.id} is stopped.`);
+    });
+
+  program
+    .command('log <id>')
+    .description('print the conversation')
+    .action(async (id: string) => {
+      const { describeItem, readWholeTranscript } = await import('../transcript');
+      print(await readWholeTranscript(await threadId(id)), (items) => lines(items.map(describeItem)));
+    });
+
+  program
+    .command('search <text>')
+    .description('find threads by their title or conversation')
+    .action(async (query: string) => {
+      const hits = await run('transcript.search', { query });
+      print(
+        hits,
+        () => lines(hits.map((hit) => `${hit.threadId}  ${hit.title}  ${hit.excerpt}`)) || 'Nothing matches.',
+      );
+    });
+
+  program
+    .command('agents [name]')
+    .description("list the agents, or one agent's models and permission modes")
+    .action(async (name?: string) => {
+      const { describeAgent, describeAgents } = await import('../agents');
+      if (name) print(await run('agent.describe', { name }), describeAgent);
+      else print(await run('agent.list', {}), describeAgents);
+    });
+}
+
+function addHistoryCommands(program: Command): void {
+  program
+    .command('fork <id>')
+    .description('copy a thread, with its files, into a new worktree')
+    .option('--here', 'share the checkout instead')
+    .option('--turn <n>', 'stop after this turn, with the files as they were then', wholeNumber)
+    .action(async (id: string, { here, turn }: { here?: boolean; turn?: number }) => {
+      const fork = await run('history.fork', { threadId: await threadId(id), place: here ? 'here' : 'worktree', turn });
+      if (fork.setup) await (await import('../../main/environments/setup')).awaitSetup(fork.id);
+      print(await run('thread.get', { id: fork.id }), (thread) => printable(`Forked as ${thread.id} in ${thread.cwd}`));
+    });
+
+  program
+    .command('rewind <id>')
+    .description("put a thread's files back as they were after a turn")
+    .option('--turn <n>', 'the turn', wholeNumber)
+    .option('--before', 'as they were before that turn instead')
+    .option('--undo [n]', 'take back rewind number n, or the latest', wholeNumber)
+    .action(async (id: string, { turn, before, undo }: { turn?: number; before?: boolean; undo?: number | true }) => {
+      if (!turn === !undo) throw new CoppiceError('usage', 'Give either --turn or --undo.');
+      const target = { threadId: await threadId(id) };
+      const thread = turn
+        ? await run('history.rewind', { ...target, turn, before })
+        : await run('history.undoRewind', { ...target, rewind: undo === true ? undefined : undo });
+      print(thread, () => `The files are put back. To take that back: coppice rewind ${thread.id} --undo`);
+    });
+
+  program
+    .command('import [ids...]')
+    .description("list Codex's own threads in this project, or import the named ones")
+    .option('--all', 'import all of them')
+    .action(async (named: string[], { all }: { all?: boolean }, command: Command) => {
+      const projectId = (await currentProject(command)).id;
+      const found = named.length ? [] : await run('history.importable', { projectId });
+      if (!named.length && !all) {
+        return print(
+          found,
+          () => lines(found.map(({ id, title }) => `${id}  ${title}`)) || 'There is nothing to import.',
+        );
+      }
+      const ids = [...named, ...found.map(({ id }) => id)];
+      print(await run('history.import', { projectId, ids }), ({ length }) => `Imported ${plural(length, 'thread')}.`);
+    });
+}
+
+export function addConversationCommands(program: Command): void {
+  addTurnCommands(program);
+  addHistoryCommands(program);
+}

@@ -15,8 +15,6 @@ export interface AgentDefinition {
   signIn?: string;
   /** Known to keep its history and really move when its conversation is loaded in another folder. */
   moves?: boolean;
-  /** An ACP mode that asks before it changes anything, for agents that may start in a bolder one. */
-  askingMode?: string;
 }
 
 const presets: AgentDefinition[] = [
@@ -38,7 +36,6 @@ const presets: AgentDefinition[] = [
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
     signIn: 'claude /login',
     moves: true,
-    askingMode: 'default',
   },
   {
     name: 'gemini',
@@ -48,7 +45,6 @@ const presets: AgentDefinition[] = [
     args: ['--acp'],
     install: 'npm install -g @google/gemini-cli',
     signIn: 'gemini',
-    askingMode: 'default',
   },
   {
     name: 'opencode',

@@ -71,20 +71,21 @@ function send(pid: number, signal: NodeJS.Signals): void {
 }
 
 /** Asks first, so that Git can remove its lock files, and looks again until nothing is left. */
-async function endAll(matches: (candidate: RunningProcess) => boolean): Promise<void> {
+async function endAll(matches: (candidate: RunningProcess) => boolean): Promise<boolean> {
   const asked = new Set<number>();
   for (const began = Date.now(); Date.now() - began < patienceMs; await sleep(10)) {
     const all = await listProcesses();
     const chosen = new Set<number>();
     await inSlices(all, (candidate) => (asked.has(candidate.pid) || matches(candidate)) && chosen.add(candidate.pid));
     const doomed = withDescendants(all, chosen);
-    if (!doomed.length) return;
+    if (!doomed.length) break;
     for (const pid of doomed) {
       if (Date.now() - began > graceMs) send(pid, 'SIGKILL');
       else if (!asked.has(pid)) send(pid, 'SIGTERM');
       asked.add(pid);
     }
   }
+  return asked.size > 0;
 }
 
 /** Ends a process, its descendants and the group that it leads, and waits until they are gone. */
@@ -94,11 +95,11 @@ export async function endProcessTree(pid: number): Promise<void> {
 }
 
 /**
- * Ends every process that inherited the variable, daemons too, but never this process or its ancestors.
+ * Ends every process that inherited the variable, daemons too, but never this process or its ancestors. True if it ended any.
  * Windows does not show other processes' variables, so there only `endProcessTree` has an effect.
  */
-export async function endMarkedProcesses(variable: string, value: string): Promise<void> {
-  if (process.platform !== 'win32') await endAll((candidate) => candidate.inherited(`${variable}=${value}`));
+export async function endMarkedProcesses(variable: string, value: string): Promise<boolean> {
+  return process.platform !== 'win32' && endAll((candidate) => candidate.inherited(`${variable}=${value}`));
 }
 
 /** True on Windows, where it is not known. */

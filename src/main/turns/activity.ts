@@ -48,10 +48,10 @@ export async function markRunning(threadId: string, runId: string): Promise<Rele
 
 /**
  * Interrupts the thread's turn, whichever process runs it, unloads its agent and ends what that left running.
- * Safe under the repository's lock, which ending a turn never takes.
+ * Safe under the repository's lock, which ending a turn never takes. True if it ended anything.
  */
-export async function stopThreadWork(threadId: string): Promise<void> {
-  if (!fs.existsSync(markerOf(threadId)) && !fs.existsSync(traceOf(threadId))) return;
+export async function stopThreadWork(threadId: string): Promise<boolean> {
+  if (!fs.existsSync(markerOf(threadId)) && !fs.existsSync(traceOf(threadId))) return false;
   const { endThreadWork } = await import('./stop');
-  await endThreadWork(threadId);
+  return endThreadWork(threadId);
 }

@@ -45,14 +45,15 @@ export async function post(threadId: string, mail: Mail, runId = currentRun(thre
 }
 
 /** Receives the run's mail until the result is called. */
-export function openMailbox(runId: string, receive: (mail: Mail) => void): () => void {
-  const timer = setInterval(() => {
+export function openMailbox(runId: string, receive: (mail: Mail) => void, failed: (error: unknown) => void) {
+  async function collect(): Promise<void> {
     for (const name of listFolder(statePath('mail')).sort()) {
       if (!name.startsWith(runId)) continue;
       const file = statePath('mail', name);
       const text = unlessAbsent(() => fs.readFileSync(file, 'utf8'));
       if (text && take(file)) receive(JSON.parse(text));
     }
-  }, checkEveryMs);
+  }
+  const timer = setInterval(() => collect().catch(failed), checkEveryMs);
   return () => clearInterval(timer);
 }

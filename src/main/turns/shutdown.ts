@@ -8,5 +8,10 @@ export function onShutDown(duty: () => Promise<unknown>): () => void {
 
 /** Interrupts this process's turns and ends its agents. */
 export async function shutDown(): Promise<void> {
-  await Promise.allSettled([...duties].map((duty) => duty()));
+  // A turn that ends just now leaves its agent behind as a new duty.
+  while (duties.size) {
+    const due = [...duties];
+    duties.clear();
+    await Promise.allSettled(due.map((duty) => duty()));
+  }
 }

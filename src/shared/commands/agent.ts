@@ -1,3 +1,44 @@
-export const agent = {};
+import * as z from 'zod/mini';
+import { returning } from '../command';
 
-export type AgentEvent = never;
+export interface AgentSummary {
+  name: string;
+  title: string;
+  /** Shell is always found. */
+  found: boolean;
+  path: string | null;
+  /** The command lines that install it and sign in to it. */
+  install?: string;
+  signIn?: string;
+  /** Coppice itself can sign in to it. */
+  canSignIn: boolean;
+}
+
+export interface AgentOption {
+  id: string;
+  label: string;
+  description?: string;
+  isDefault?: boolean;
+}
+
+export interface AgentDetails {
+  version?: string;
+  signedIn: boolean;
+  account?: string;
+  models: (AgentOption & { efforts: AgentOption[] })[];
+  permissions: AgentOption[];
+  images: boolean;
+  /** Takes a message in the middle of a turn. */
+  steers: boolean;
+}
+
+export const agent = {
+  /** Looks on the PATH and starts nothing. */
+  list: returning<AgentSummary[]>().from({}),
+  /** Starts the agent to ask it. The answer is kept until `refresh`. */
+  describe: returning<AgentDetails>().from({ name: z.string(), refresh: z.optional(z.boolean()) }),
+  /** Without a key, sends `agent.signInPage` and waits until the user has finished in the browser. */
+  signIn: returning<AgentDetails>().from({ name: z.string(), apiKey: z.optional(z.string()) }),
+};
+
+export type AgentEvent = { type: 'agent.signInPage'; name: string; url: string };

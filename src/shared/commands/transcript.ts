@@ -1,3 +1,61 @@
-export const transcript = {};
+import * as z from 'zod/mini';
+import { checkoutTarget, id, returning } from '../command';
+import type { Item } from '../transcript';
+import { attachmentName } from './turn';
+
+export const imageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+export const largestImage = 10_000_000;
+
+export interface QueuedPrompt {
+  id: string;
+  text: string;
+  images: string[];
+}
+
+export interface TranscriptPage {
+  items: Item[];
+  /** Offsets to read on from. `start` is 0 at the beginning, and `end` is `size` at the end. */
+  start: number;
+  end: number;
+  size: number;
+  /** The running turn's unfinished items. One of them may also be among the finished ones, which then counts. */
+  live: Item[];
+  queue: QueuedPrompt[];
+}
+
+export interface SearchHit {
+  threadId: string;
+  projectId: string;
+  title: string;
+  archived: boolean;
+  updatedAt: number;
+  /** Null if only the title matches. */
+  itemId: string | null;
+  /** The item is on a page that starts at this offset or after it. */
+  offset: number;
+  excerpt: string;
+}
+
+const offset = z.int().check(z.nonnegative());
+
+export const transcript = {
+  /** The last items, those before an offset, or those after one. */
+  read: returning<TranscriptPage>().from({
+    threadId: id,
+    before: z.optional(offset),
+    after: z.optional(offset),
+    count: z.optional(z.int().check(z.positive())),
+  }),
+  /** Until it is cancelled, sends `transcript.changed` for other processes' changes too. */
+  follow: returning().from({ threadId: id }),
+  /** Newest first. Within one thread, every item that matches; otherwise the latest of each thread. */
+  search: returning<SearchHit[]>().from({ query: z.string(), threadId: z.optional(id) }),
+  /** Stores an image for a prompt, and gives its name. */
+  attach: returning<string>().from({ threadId: id, mediaType: z.string(), base64: z.string() }),
+  /** As a data URL. */
+  attachment: returning<string>().from({ threadId: id, name: attachmentName }),
+  /** The files that best complete an `@` mention, relative to the thread's folder. */
+  mentions: returning<string[]>().from({ target: checkoutTarget, query: z.string() }),
+};
 
 export type TranscriptEvent = { type: 'transcript.changed'; threadId: string };

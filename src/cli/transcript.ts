@@ -1,0 +1,29 @@
+import { call } from '../main/engine';
+import { byOrder, type Item, textOf } from '../shared/transcript';
+
+export async function readWholeTranscript(threadId: string): Promise<Item[]> {
+  const items = new Map<string, Item>();
+  for (let after = 0; ; ) {
+    const page = await call('transcript.read', { threadId, after });
+    for (const item of page.items) items.set(item.id, item);
+    if (page.end === after) return [...page.live.filter(({ id }) => !items.has(id)), ...items.values()].sort(byOrder);
+    after = page.end;
+  }
+}
+
+export function describeItem(item: Item): string {
+  switch (item.kind) {
+    case 'prompt':
+      return item.text.replace(/^/gm, '> ');
+    case 'message':
+      return item.text;
+    case 'command':
+      return `$ ${textOf(item).trimEnd()}`;
+    case 'approval':
+      return `[approval: ${item.answer ?? 'unanswered'}] ${item.title}`;
+    case 'end':
+      return `[turn ${item.turn} ${item.outcome}] ${textOf(item)}`.trimEnd().concat('\n');
+    default:
+      return `[${item.kind}] ${textOf(item).trim()}`;
+  }
+}

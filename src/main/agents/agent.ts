@@ -1,0 +1,77 @@
+// What every agent's adapter provides, and what it is given.
+import type { AgentDetails } from '../../shared/commands/agent';
+import type { AgentChoice } from '../../shared/model';
+import type { ApprovalOption, ContentOf, ItemContent } from '../../shared/transcript';
+import type { Operation } from '../operation';
+import type { Invocation } from '../system/shell';
+import type { SavedSession } from '../turns/records';
+import type { AgentProcess } from './process';
+import type { AgentDefinition } from './registry';
+
+export interface Prompt {
+  text: string;
+  /** Absolute paths. */
+  images: string[];
+}
+
+/** Records what an agent does. A key is the agent's own name for an item. */
+export interface Recorder {
+  /** Starts an item, or replaces one that is not finished. */
+  show(key: string, content: ItemContent): void;
+  /** Adds to the text of an item that is being shown. */
+  append(key: string, text: string): void;
+  finish(key: string, content?: ItemContent): void;
+  current(key: string): ItemContent | undefined;
+  /** An item that is whole at once. */
+  add(content: ItemContent): void;
+}
+
+export type Usage = Pick<ContentOf<'end'>, 'tokens' | 'context'>;
+
+export interface RunningTurn extends Recorder {
+  /** Stop. The adapter tells its agent; Coppice then ends whatever is still running. */
+  signal: AbortSignal;
+  /** Null if the turn ended first. */
+  ask(approval: Omit<ContentOf<'approval'>, 'kind'>): Promise<ApprovalOption | null>;
+  use(usage: Usage): void;
+  /** Stores what is needed to continue the conversation, or to fork it at this turn. */
+  remember(session: Pick<SavedSession, 'id' | 'mark'>): void;
+}
+
+export interface McpServer {
+  name: string;
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export interface SessionSetup {
+  agent: AgentDefinition;
+  choice: AgentChoice;
+  cwd: string;
+  /** Variables that the agent's commands must have. */
+  variables: Record<string, string>;
+  mcpServers: McpServer[];
+  /** The conversation so far with this agent. */
+  saved: SavedSession | undefined;
+  /** The agent should not keep the conversation. */
+  throwaway: boolean;
+  /** Starts the agent's program, or another, in the thread's folder. */
+  launch(invocation?: Invocation): Promise<AgentProcess>;
+}
+
+export interface AgentSession {
+  /** The agent knows nothing of the turns so far, so the next prompt must retell them. */
+  needsRecap: boolean;
+  /** Throws if the turn fails. */
+  run(prompt: Prompt, turn: RunningTurn): Promise<void>;
+  /** Adds to the running turn. Throws if it is too late. */
+  steer?(prompt: Prompt): Promise<void>;
+}
+
+export interface Adapter {
+  /** The session lasts as long as the process that it launched. */
+  open(setup: SessionSetup): Promise<AgentSession>;
+  describe(agent: AgentDefinition): Promise<AgentDetails>;
+  signIn?(agent: AgentDefinition, apiKey: string | undefined, operation: Operation): Promise<void>;
+}

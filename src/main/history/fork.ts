@@ -1,0 +1,93 @@
+import type { Input } from '../../shared/contract';
+import { retryIfChanged } from '../capture/changed';
+import { scanCheckout } from '../capture/scan';
+import { type Capture, dropCapture, readCapture, saveCapture } from '../capture/store';
+import { withRepositoryLock } from '../journal/repository-lock';
+import type { Operation } from '../operation';
+import { getProject } from '../projects/store';
+import { newId } from '../storage/ids';
+import { deleteTree } from '../system/delete';
+import { newThreadRecord } from '../threads/new-record';
+import { placeOf, requireCheckout } from '../threads/place';
+import { startInNewWorktree } from '../threads/start';
+import { type ThreadRecord, threads } from '../threads/store';
+import { titleOf } from '../threads/view';
+import { cutShort, readLive } from '../transcripts/live';
+import { appendContent, appendItems, appendNotice, conversationPath, transcriptSize } from '../transcripts/store';
+import { closeAbandonedTurn } from '../turns/abandoned';
+import { savedSessionOf, turnCount, turnsOf, updateTurn } from '../turns/records';
+import { checkpointOf, endedTurn } from './checkpoints';
+import { copyConversation } from './copy';
+import { holdSideFork } from './side';
+
+/** Copies the conversation, and gives the agent's session as it was at that point. */
+async function forkConversation(source: ThreadRecord, forkId: string, turn: number | undefined) {
+  closeAbandonedTurn(source.id);
+  const ended = turn ? endedTurn(source.id, turn) : undefined;
+  const number = turn ?? turnCount(source.id);
+  const live = readLive(source.id)?.items ?? [];
+  const midTurn = !ended && number > 0 && turnsOf(source.id).find(String(number))?.end === undefined;
+  await copyConversation(source.id, forkId, ended?.end ?? transcriptSize(source.id), number);
+  if (!midTurn) return ended ? ended.session : savedSessionOf(threads.get(source.id));
+
+  appendItems(forkId, live.map(cutShort));
+  appendContent(forkId, {
+    kind: 'end',
+    turn: number,
+    outcome: 'interrupted',
+    noCheckpoint: 'It was forked while it ran.',
+  });
+  updateTurn(forkId, number, { after: null, session: undefined, end: transcriptSize(forkId) });
+  // The agent's own record of the turn goes on growing, so the fork is told the conversation instead.
+  return null;
+}
+
+async function captureNow(source: ThreadRecord, id: string, { signal }: Operation): Promise<Capture> {
+  const attempt = async () => {
+    await dropCapture(id);
+    return saveCapture(id, await scanCheckout(requireCheckout(placeOf(threads.get(source.id))), signal), { signal });
+  };
+  return withRepositoryLock(requireCheckout(placeOf(source)).repository, () => retryIfChanged(attempt), signal);
+}
+
+export async function forkThread({ threadId, place, turn }: Input<'history.fork'>, operation: Operation) {
+  const source = threads.get(threadId);
+  const project = getProject(source.projectId);
+  const { agent, base, environment, noSetup } = source;
+  const fork = newThreadRecord(project, { agent, base, environment, noSetup, title: `${titleOf(source)} (fork)` });
+  const [filesId, appliedId] = [newId(), newId()];
+
+  /** Apply to Local drops the capture that it replaces, so each thread needs its own. */
+  async function measureChangesFrom(capture: Capture | undefined): Promise<void> {
+    if (capture) fork.appliedCaptureId = (await saveCapture(appliedId, capture, { previous: capture })).id;
+  }
+
+  try {
+    const session = await forkConversation(source, fork.id, turn);
+    if (session) fork.session = { ...session, borrowed: true };
+    if (session === null) fork.outcome = 'interrupted';
+    const applied = source.appliedCaptureId && place !== 'side' ? readCapture(source.appliedCaptureId) : undefined;
+    appendNotice(fork.id, 'info', `Forked from "${titleOf(source)}".`);
+
+    if (place === 'worktree') {
+      const capture = turn ? checkpointOf(threadId, turn, 'after') : await captureNow(source, filesId, operation);
+      await measureChangesFrom(source.location === 'local' ? capture : applied);
+      return await startInNewWorktree(
+        project,
+        fork,
+        { capture },
+        noSetup ? null : (environment ?? undefined),
+        operation,
+      );
+    }
+    await measureChangesFrom(applied);
+    const { worktree } = placeOf(source);
+    if (worktree) Object.assign(fork, { location: 'worktree', worktreeId: worktree.id });
+    return place === 'side' ? await holdSideFork(fork, source) : threads.write(fork);
+  } catch (error) {
+    if (!threads.find(fork.id)) await Promise.all([deleteTree(conversationPath(fork.id)), dropCapture(appliedId)]);
+    throw error;
+  } finally {
+    await dropCapture(filesId);
+  }
+}

@@ -1,0 +1,35 @@
+// Keeps every item small enough to store, send and show, whatever an agent or a command prints.
+import { stripVTControlCharacters } from 'node:util';
+import type { FileEdit, ItemContent } from '../../shared/transcript';
+
+export const outputLimit = 64_000;
+export const proseLimit = 1_000_000;
+const diffLimit = 256_000;
+const gap = '\n[… the middle is left out …]\n';
+
+/** Keeps the first quarter and the end. Clipping again after adding more gives the same as clipping once. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = Math.floor(limit / 4);
+  return text.slice(0, head) + gap + text.slice(text.length - Math.max(0, limit - head - gap.length));
+}
+
+export const limitOf = ({ kind }: ItemContent) =>
+  kind === 'message' || kind === 'reasoning' || kind === 'prompt' ? proseLimit : outputLimit;
+
+/** As a terminal would leave it: no escape codes, and only the last drawing of a progress line. */
+export const plainOutput = (text: string) =>
+  stripVTControlCharacters(text)
+    .split('\n')
+    .map((line) => line.split('\r').findLast(Boolean) ?? '')
+    .join('\n');
+
+const clipFiles = (files: FileEdit[]) =>
+  files.map((file) => ({ ...file, diff: clip(file.diff, Math.max(200, Math.floor(diffLimit / files.length))) }));
+
+export function withinLimits<Content extends ItemContent>(content: Content): Content {
+  if ('files' in content && content.files) return { ...content, files: clipFiles(content.files) };
+  if (!('text' in content)) return content;
+  const text = clip(content.text, limitOf(content));
+  return { ...content, text: content.kind === 'command' ? plainOutput(text) : text };
+}

@@ -1,0 +1,100 @@
+import { type Item, type ItemContent, itemContent } from '../../shared/transcript';
+import type { Recorder } from '../agents/agent';
+import { newId } from '../storage/ids';
+import { clip, limitOf, withinLimits } from './limits';
+import { cutShort, removeLive, writeLive } from './live';
+import { appendItems, transcriptSize } from './store';
+
+const publishEveryMs = 80;
+
+export interface RecorderListener {
+  began(item: Item): void;
+  grew(item: Item, text: string): void;
+  finished(item: Item): void;
+  /** The transcript cannot be written. */
+  failed(error: unknown): void;
+}
+
+/** Records one turn. Items wait in the live file until they finish, and then join the transcript. */
+export function openRecorder(threadId: string, turn: number, listener: RecorderListener) {
+  const live = new Map<string, Item>();
+  let order = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  function publish(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    try {
+      writeLive(threadId, turn, [...live.values()].map(withinLimits));
+    } catch {
+      // Windows refuses while a reader has the file open. A lasting fault shows when an item finishes.
+      if (!closed) publishSoon();
+    }
+  }
+
+  function publishSoon(): void {
+    timer ??= setTimeout(publish, publishEveryMs);
+  }
+
+  function place(key: string, content: ItemContent): Item {
+    const earlier = live.get(key);
+    if (!earlier) order = Math.max(order + 0.001, transcriptSize(threadId));
+    const { id, at, order: position } = earlier ?? { id: newId(), order, at: Date.now() };
+    // Parsing refuses what an agent got wrong now, instead of storing a line that cannot be read back.
+    const item = { ...itemContent.parse(content), id, at, order: position };
+    live.set(key, item);
+    if (!earlier) listener.began(item);
+    return item;
+  }
+
+  function show(key: string, content: ItemContent): void {
+    if (closed) return;
+    place(key, content);
+    publishSoon();
+  }
+
+  function append(key: string, text: string): void {
+    const item = live.get(key);
+    if (!item || !('text' in item)) return;
+    item.text += text;
+    if (item.text.length > 2 * limitOf(item)) item.text = clip(item.text, limitOf(item));
+    listener.grew(item, text);
+    publishSoon();
+  }
+
+  function finish(key: string, content?: ItemContent): void {
+    if (closed) return;
+    const item = content ? place(key, content) : live.get(key);
+    if (!item) return;
+    live.delete(key);
+    try {
+      appendItems(threadId, [withinLimits(item)]);
+    } catch (error) {
+      listener.failed(error);
+    }
+    listener.finished(item);
+    publishSoon();
+  }
+
+  const recorder: Recorder = {
+    show,
+    append,
+    finish,
+    current: (key) => live.get(key),
+    add: (content) => finish(newId(), content),
+  };
+
+  return {
+    recorder,
+    publish,
+    itemOf: (key: string) => live.get(key),
+    /** Finishes what is unfinished, and ignores whatever the agent says afterwards. */
+    close(): void {
+      for (const [key, item] of live) finish(key, cutShort(item));
+      closed = true;
+      clearTimeout(timer);
+    },
+    discardLive: () => removeLive(threadId),
+  };
+}

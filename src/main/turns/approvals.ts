@@ -1,0 +1,46 @@
+import type { ApprovalOption } from '../../shared/transcript';
+import type { RunningTurn } from '../agents/agent';
+import { emit } from '../events';
+import { newId } from '../storage/ids';
+import { threads } from '../threads/store';
+import type { openRecorder } from '../transcripts/recorder';
+import { markNeedsApproval } from './activity';
+
+/** A turn's open questions, which any process may answer. */
+export function openApprovals(threadId: string, { recorder, itemOf, publish }: ReturnType<typeof openRecorder>) {
+  const open = new Map<string, (optionId?: string) => void>();
+  let closed = false;
+
+  function announce(): void {
+    markNeedsApproval(threadId, open.size > 0);
+    threads.update(threadId, { updatedAt: Date.now() });
+  }
+
+  const ask: RunningTurn['ask'] = (request) =>
+    new Promise<ApprovalOption | null>((resolve) => {
+      const key = newId();
+      if (!closed) recorder.show(key, { kind: 'approval', ...request });
+      const approval = itemOf(key);
+      if (approval?.kind !== 'approval') return resolve(null);
+      open.set(approval.id, (optionId) => {
+        const option = request.options.find((candidate) => candidate.id === optionId) ?? null;
+        open.delete(approval.id);
+        resolve(option);
+        recorder.finish(key, { ...approval, answer: option?.effect });
+        announce();
+        emit({ type: 'turn.approval', threadId, approval, settled: true });
+      });
+      publish();
+      announce();
+      emit({ type: 'turn.approval', threadId, approval, settled: false });
+    });
+
+  return {
+    ask,
+    answer: (approvalId: string, optionId: string) => open.get(approvalId)?.(optionId),
+    close(): void {
+      closed = true;
+      for (const settle of open.values()) settle();
+    },
+  };
+}

@@ -1,0 +1,164 @@
+// One turn, from its prompt to its last line.
+import { type ErrorData, toErrorData } from '../../shared/errors';
+import { titleFrom } from '../../shared/title';
+import type { AgentSession, RunningTurn, Usage } from '../agents/agent';
+import { type Checkpoint, takeCheckpoint } from '../history/checkpoints';
+import type { Operation } from '../operation';
+import { whenAborted } from '../system/waiting';
+import { threads } from '../threads/store';
+import { attachmentPath } from '../transcripts/attachments';
+import { openRecorder } from '../transcripts/recorder';
+import { appendContent, transcriptSize } from '../transcripts/store';
+import { worktrees } from '../worktrees/store';
+import { closeAbandonedTurn } from './abandoned';
+import { openApprovals } from './approvals';
+import type { Claim } from './claim';
+import { converse } from './converse';
+import { type Mail, openMailbox } from './mail';
+import { narrate } from './narration';
+import { enqueue, type UserPrompt } from './queue';
+import { savedSessionOf, turnCount, updateTurn } from './records';
+import { onShutDown } from './shutdown';
+
+export interface TurnResult {
+  outcome: 'completed' | 'failed' | 'interrupted';
+  error?: ErrorData;
+}
+
+function recordStart({ threadId, place }: Claim, prompt: UserPrompt) {
+  closeAbandonedTurn(threadId, true);
+  const number = turnCount(threadId) + 1;
+  updateTurn(threadId, number, {});
+  appendContent(threadId, { kind: 'prompt', text: prompt.text, images: prompt.images, turn: number });
+  if (place.worktree) worktrees.update(place.worktree.id, { lastUsedAt: Date.now() });
+  const thread = threads.update(threadId, ({ title, sideOf }) => ({
+    title: title || titleFrom(prompt.text),
+    archived: Boolean(sideOf),
+    outcome: null,
+    updatedAt: Date.now(),
+  }));
+  return { number, agent: thread.agent.name };
+}
+
+async function play(claim: Claim, prompt: UserPrompt, start: ReturnType<typeof recordStart>, operation: Operation) {
+  const { threadId, place } = claim;
+  const { number, agent } = start;
+  const began = Date.now();
+  const controller = new AbortController();
+  const { signal } = controller;
+  let error: ErrorData | undefined;
+  let usage: Usage = {};
+  let session: AgentSession | undefined;
+  let checkpoint: Checkpoint = { id: null };
+
+  function failed(cause: unknown): void {
+    error ??= toErrorData(cause);
+    controller.abort();
+  }
+
+  const recording = openRecorder(threadId, number, { ...narrate(operation.progress), failed });
+  const approvals = openApprovals(threadId, recording);
+  const forAgent = ({ text, images }: UserPrompt) => ({
+    text,
+    images: images.map((name) => attachmentPath(threadId, name)),
+  });
+  const turn: RunningTurn = {
+    ...recording.recorder,
+    signal,
+    ask: approvals.ask,
+    use(more) {
+      usage = { ...usage, ...more };
+    },
+    remember: (saved) => threads.update(threadId, { session: { ...saved, agent, cwd: place.cwd } }),
+  };
+
+  async function steer({ text, images }: UserPrompt): Promise<void> {
+    const taken = await session?.steer?.(forAgent({ text, images })).then(
+      () => true,
+      () => false,
+    );
+    if (taken) appendContent(threadId, { kind: 'prompt', text, images });
+    else enqueue(threadId, { text, images });
+  }
+
+  let handling = Promise.resolve();
+  function receive(mail: Mail): void {
+    if (mail.type === 'stop') controller.abort();
+    else if (mail.type === 'answer') approvals.answer(mail.approvalId, mail.optionId);
+    else handling = handling.then(() => steer(mail)).catch(failed);
+  }
+
+  recording.publish();
+  const closeMailbox = openMailbox(claim.runId, receive, failed);
+  const stop = () => controller.abort();
+  operation.signal.addEventListener('abort', stop);
+  if (operation.signal.aborted) stop();
+  void whenAborted(signal).then(approvals.close).catch(failed);
+  try {
+    await converse(claim, {
+      number,
+      prompt: forAgent(prompt),
+      turn,
+      async prepare() {
+        checkpoint = await takeCheckpoint(threadId, place);
+      },
+      ready(opened) {
+        session = opened;
+        updateTurn(threadId, number, { before: checkpoint.id });
+      },
+    });
+  } catch (cause) {
+    if (!signal.aborted) error = toErrorData(cause);
+  }
+  const durationMs = Date.now() - began;
+  try {
+    approvals.close();
+    recording.close();
+    if (session || checkpoint.id === null) checkpoint = await takeCheckpoint(threadId, place);
+  } finally {
+    closeMailbox();
+    operation.signal.removeEventListener('abort', stop);
+  }
+  await handling;
+
+  const outcome = error ? 'failed' : signal.aborted ? 'interrupted' : 'completed';
+  const noCheckpoint = checkpoint.reason;
+  appendContent(threadId, { kind: 'end', turn: number, outcome, durationMs, error, noCheckpoint, ...usage });
+  const saved = savedSessionOf(threads.get(threadId));
+  updateTurn(threadId, number, { after: checkpoint.id, session: saved, end: transcriptSize(threadId) });
+  recording.discardLive();
+  return { outcome, error } satisfies TurnResult;
+}
+
+/** Records the prompt before it returns, and gives up the claim when the turn ends. */
+export function runClaimed(claim: Claim, prompt: UserPrompt, operation: Operation): Promise<TurnResult> {
+  const { threadId } = claim;
+  const quitting = new AbortController();
+  let start: ReturnType<typeof recordStart>;
+  try {
+    start = recordStart(claim, prompt);
+  } catch (error) {
+    claim.release();
+    throw error;
+  }
+  const signal = AbortSignal.any([operation.signal, quitting.signal]);
+  const ended = play(claim, prompt, start, { ...operation, signal })
+    .catch((error): TurnResult => ({ outcome: 'failed', error: toErrorData(error) }))
+    .then((result) => {
+      const { outcome } = result;
+      withdraw();
+      // Whoever sees the record change must also see that the turn is over, and whoever sees that, its outcome.
+      try {
+        threads.update(threadId, { outcome, unread: outcome !== 'interrupted', updatedAt: Date.now() });
+      } finally {
+        claim.release();
+      }
+      threads.update(threadId, { updatedAt: Date.now() });
+      return result;
+    });
+  const withdraw = onShutDown(() => {
+    quitting.abort();
+    return ended;
+  });
+  return ended;
+}

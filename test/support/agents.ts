@@ -1,0 +1,59 @@
+// Gives a world the real Codex and Claude agents, with scratch homes, dummy keys and a scripted model.
+import fs from 'node:fs';
+import path from 'node:path';
+import { startScriptedModel } from './scripted-model';
+import { type World, write } from './world';
+
+/** Where worlds with agents go. Codex's sandbox leaves the system's temporary folder writable, so not there. */
+export const agentWorldParent = '/var/tmp';
+
+const codexConfig = (url) => `model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+cli_auth_credentials_store = "file"
+web_search = "disabled"
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+wire_api = "responses"
+env_key = "SCRIPTED_KEY"
+request_max_retries = 0
+stream_max_retries = 0
+
+[analytics]
+enabled = false
+
+[feedback]
+enabled = false
+
+[features]
+plugins = false
+remote_plugin = false
+apps = false
+daemon_auto_start = false
+daemon_updates = false
+api_key_model_discovery = false
+unbounded_connection_retries = false
+`;
+
+/** Changes `world.env`. The model answers from this process, so use `world.launch` and never the blocking `world.cli`. */
+export async function installAgents(world: Pick<World, 'root' | 'env'>) {
+  const model = await startScriptedModel();
+  const bin = path.join(world.root, 'agents-bin');
+  fs.mkdirSync(bin);
+  for (const name of ['codex', 'claude-agent-acp']) {
+    fs.symlinkSync(fs.realpathSync(path.join('node_modules/.bin', name)), path.join(bin, name));
+  }
+  write(world.root, { '.codex/config.toml': codexConfig(model.url), '.claude/settings.json': '{}' });
+  Object.assign(world.env, {
+    PATH: `${bin}${path.delimiter}${world.env.PATH}`,
+    CODEX_HOME: path.join(world.root, '.codex'),
+    SCRIPTED_KEY: 'dummy',
+    CLAUDE_CONFIG_DIR: path.join(world.root, '.claude'),
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_API_KEY: 'dummy',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  });
+  return model;
+}
