@@ -187,10 +187,8 @@ async function handOffLocked(request: HandoffRequest, operation: Operation): Pro
     const route = await findRoute(situation, request, scratch);
     if (route.blockers[0]) throw route.blockers[0];
     if (!route.to) await environmentFor(situation, request);
-    const wasRunning = isRunning(request.id);
-    if (wasRunning) operation.progress({ step: 'Stopping the agent' });
-    await stopThreadWork(request.id);
-    if (wasRunning) return 'again';
+    if (isRunning(request.id)) operation.progress({ step: 'Stopping the agent' });
+    if (await stopThreadWork(request.id)) return 'again';
     const prepare = preparation(situation, route, request, operation);
     if (prepare) {
       needsSetup = (await prepare()) === true || needsSetup;

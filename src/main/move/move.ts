@@ -46,11 +46,11 @@ export async function runMoves(transaction: Transaction, plans: MovePlan[], opti
   transaction.flush();
 
   if (branch) await updateBranch(checkout, branch.name, branch.from, branch.to);
-  for (const move of moves) await swap(move, openFolders);
-  await allSettled(plans.map(({ scan, target }) => moveHead(scan.checkout, scan.work, target.work)));
-  for (const plan of plans) {
-    await moveSubmodules(transaction, plan, signal);
-    await keepIgnoredInPlace(transaction, plan);
+  for (const move of moves) {
+    await swap(move, openFolders);
+    await moveSubmodules(transaction, move.plan, signal);
   }
+  await allSettled(plans.map(({ scan, target }) => moveHead(scan.checkout, scan.work, target.work)));
+  for (const plan of plans) await keepIgnoredInPlace(transaction, plan);
   for (const move of moves) await verifyTaken(move);
 }

@@ -19,6 +19,8 @@ import { attributesAfter, type MovePlan } from './plan';
 /** A path that a move takes or places. A folder has no stamp. */
 export type Stamped = [name: Name, stamp: Stamp | null];
 
+export const namesOf = (stamped: Stamped[]) => stamped.map(([name]) => name);
+
 export interface StagedMove {
   plan: MovePlan;
   /** Holds `new/<name>`, and later `old/<number>` and the indexes. */

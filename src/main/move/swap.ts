@@ -17,7 +17,7 @@ import { isInside, lstat, unlessAbsent } from '../system/files';
 import { inSlices } from '../system/slices';
 import { sameEntry } from './differences';
 import { pruneFolders, renameInto } from './rename';
-import type { StagedMove, Stamped } from './stage';
+import { namesOf, type StagedMove, type Stamped } from './stage';
 
 /** What the journal needs to undo a move from any point. */
 export interface MoveRecord {
@@ -65,6 +65,16 @@ export async function verifyTaken({ plan, stage, taken }: StagedMove): Promise<v
   });
 }
 
+function foldersToKeep({ plan, taken, placed }: StagedMove, openFolders: string[]): Name[] {
+  const { checkout, index } = plan.scan;
+  const open = openFolders
+    .filter((folder) => isInside(checkout.root, folder))
+    .map((folder) => nameIn(checkout.root, folder));
+  const leaving = new Set(namesOf(taken));
+  const submodules = index.submodules.map((position) => index.name(position)).filter((name) => !leaving.has(name));
+  return [...open, ...submodules, ...namesOf(placed).map(parentOf)];
+}
+
 async function swapFiles(move: StagedMove, openFolders: string[]): Promise<void> {
   const { plan, stage, taken, placed } = move;
   const { root } = plan.scan.checkout;
@@ -75,14 +85,7 @@ async function swapFiles(move: StagedMove, openFolders: string[]): Promise<void>
     else removeIfEmpty(fileAt(root, name));
   });
   await verifyTaken(move);
-  const open = openFolders.filter((folder) => isInside(root, folder)).map((folder) => nameIn(root, folder));
-  const names = (stamped: Stamped[]) => stamped.map(([name]) => name);
-  const needed = new Set(names(placed));
-  pruneFolders(
-    root,
-    names(taken).filter((name) => !needed.has(name)),
-    [...open.filter((name) => !needed.has(name)), ...names(placed).map(parentOf)],
-  );
+  pruneFolders(root, namesOf(taken), foldersToKeep(move, openFolders));
 
   const makeFolders = folderMaker(root);
   await inSlices(placed, ([name, stamp]) => {

@@ -18,6 +18,7 @@ import { inSlices } from '../system/slices';
 import { sameEntry } from './differences';
 import { holdsIndexLock, lockIndex } from './index-lock';
 import { pruneFolders, renameInto } from './rename';
+import { namesOf } from './stage';
 import { type MoveRecord, sideIndex, takenFile } from './swap';
 
 /** Keeps a file that cannot go back, because newer work is in its place. Doctor and the window report these. */
@@ -37,8 +38,7 @@ async function undoFiles(move: MoveRecord): Promise<void> {
     if (!stamp) removeIfEmpty(fileAt(root, name));
     else if (sameStamp(stamp, lstat(fileAt(root, name)))) fs.unlinkSync(fileAt(root, name));
   });
-  const names = (stamped: MoveRecord['taken']) => stamped.map(([name]) => name);
-  pruneFolders(root, names(move.placed), names(move.taken).map(parentOf));
+  pruneFolders(root, namesOf(move.placed), namesOf(move.taken).map(parentOf));
 
   const makeFolders = folderMaker(root);
   await inSlices(move.taken.entries(), ([position, [name, stamp]]) => {

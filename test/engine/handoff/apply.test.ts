@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { call } from '../../../src/main/engine';
+import { engineWorld, refusal } from '../../support/engine';
+import { apply, toWorktree } from '../../support/operations';
+import { filesIn, read, write } from '../../support/world';
+import { addSubmodule } from '../work/unusual-cases';
+
+const edit = (folder, from, to, name = 'lines.txt') => write(folder, { [name]: read(folder, name).replace(from, to) });
+
+test("commits and every kind of uncommitted work reach Local's files, and its index and branch stay", async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.commit(cwd, { 'docs/guide.md': 'committed' });
+  w.dirty(cwd);
+  const [thread, { head, index, branch }] = [w.state(cwd), w.state(w.local)];
+  expect((await call('handoff.apply', { id, dryRun: true })).files).toContain('docs/guide.md');
+  expect(w.status(w.local)).toEqual([]);
+  await apply(id);
+  expect(w.state(w.local)).toMatchObject({ head, index, branch });
+  expect([filesIn(w.local), w.state(cwd)]).toEqual([thread.files, thread]);
+});
+
+test('a second apply brings only what is new, so what the user undid stays undone', async () => {
+  const w = engineWorld();
+  write(w.local, { 'carried.txt': 'carried' });
+  const { id, cwd } = await w.start();
+  fs.rmSync(path.join(w.local, 'carried.txt'));
+  edit(cwd, 'line 1\n', 'first\n');
+  await apply(id);
+  edit(w.local, 'first\n', 'line 1\n');
+  edit(cwd, 'line 20\n', 'second\n');
+  expect((await apply(id)).files).toEqual(['lines.txt']);
+  expect([w.status(w.local), read(w.local, 'lines.txt').match(/first|second/g)]).toEqual([
+    [' M lines.txt'],
+    ['second'],
+  ]);
+  expect((await apply(id)).files).toEqual([]);
+});
+
+test('a mode from one side and CRLF text from both are merged', async () => {
+  const w = engineWorld();
+  w.commit(w.local, { 'win.txt': read(w.local, 'lines.txt').replaceAll('\n', '\r\n') });
+  const { id, cwd } = await w.start();
+  edit(cwd, 'line 1\r', 'thread\r', 'win.txt');
+  fs.chmodSync(path.join(cwd, 'win.txt'), 0o755);
+  edit(w.local, 'line 20\r', 'mine\r', 'win.txt');
+  await apply(id);
+  expect(filesIn(w.local)['win.txt']).toMatch(/^x thread\r\nline 2\r\n.*mine\r\n$/s);
+});
+
+test.each([
+  ['binary files', { 'a.txt': '\0thread' }, { 'a.txt': '\0mine' }, 'a.txt'],
+  ['the same new name', { 'new.txt': 'thread' }, { 'new.txt': 'mine' }, 'new.txt'],
+  ['a file against a folder', { shape: 'thread' }, { 'shape/inner': 'mine' }, 'shape'],
+  ['a folder against a file', { 'shape/inner': 'thread' }, { shape: 'mine' }, 'shape/inner'],
+])('a conflict writes nothing: %s', async (_name, theirs, ours, file) => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  write(cwd, { ...theirs, 'harmless.txt': 'x' });
+  write(w.local, ours);
+  const before = w.state(w.local);
+  expect(await refusal(apply(id))).toMatchObject({ code: 'conflict', files: [file] });
+  expect(w.state(w.local)).toEqual(before);
+});
+
+test('a thread that began in Local applies the work that it took with it', async () => {
+  const w = engineWorld();
+  const { id } = await w.start({ location: 'local' });
+  w.commit(w.local, { 'a.txt': 'committed in Local' });
+  write(w.local, { 'a.txt': 'edited further' });
+  await toWorktree(id);
+  await apply(id);
+  expect(read(w.local, 'a.txt')).toBe('edited further');
+});
+
+test('changes inside a submodule are applied to its files', async () => {
+  const w = engineWorld();
+  addSubmodule(w);
+  const { id, cwd } = await w.start();
+  w.commit(path.join(cwd, 'vendor/lib'), { 'a.txt': 'committed' });
+  write(cwd, { 'vendor/lib/new.txt': 'loose' });
+  await apply(id);
+  expect(filesIn(w.local)).toEqual(filesIn(cwd));
+});

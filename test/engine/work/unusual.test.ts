@@ -1,0 +1,113 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { engineWorld, refusal } from '../../support/engine';
+import { archive, collectGarbage, restore, tidy, toLocal, toWorktree } from '../../support/operations';
+import { exists, read, write } from '../../support/world';
+import { addSubmodule, unusualCases } from './unusual-cases';
+
+test.each(Object.entries(unusualCases))('%s arrives whole', async (_name, { prepare, work, nested = [] }) => {
+  const w = engineWorld();
+  const seen = (folder) => ['', ...nested].map((inner) => w.work(path.join(folder, inner)));
+  prepare?.(w);
+  const config = w.git(w.local, 'config', '--local', '--list');
+  const { id, cwd } = await w.start();
+  work(w, cwd, 'thread');
+  work(w, w.local, 'myself');
+  const [thread, mine, branch] = [seen(cwd), seen(w.local), w.branchOf(w.local)];
+
+  expect(seen((await w.start()).cwd)).toEqual(mine);
+
+  await toLocal(id, { swap: true });
+  expect(seen(w.local)).toEqual(thread);
+  expect(w.status(cwd)).toEqual([]);
+  collectGarbage(w);
+
+  await toWorktree(id);
+  expect([seen(cwd), seen(w.local), w.branchOf(w.local)]).toEqual([thread, mine, branch]);
+
+  await archive(id);
+  await tidy();
+  collectGarbage(w);
+  await restore(id);
+  expect(seen(cwd)).toEqual(thread);
+  expect(w.git(w.local, 'config', '--local', '--list')).toBe(config);
+  w.git(w.local, 'fsck', '--no-dangling');
+});
+
+test('a submodule that the thread adds arrives in Local and leaves with the thread', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  addSubmodule(w, cwd);
+  write(cwd, { 'vendor/lib/a.txt': 'edited' });
+  const [thread, mine] = [w.work(cwd), w.state(w.local)];
+  for (let visit = 0; visit < 2; visit++) {
+    await toLocal(id);
+    expect(w.work(w.local)).toEqual(thread);
+    await toWorktree(id);
+    expect([w.work(cwd), w.state(w.local)]).toEqual([thread, mine]);
+  }
+});
+
+test('a worktree inside the worktree is neither moved nor removed', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'worktree', 'add', '--quiet', '--detach', 'inner');
+  expect(await refusal(toLocal(id))).toMatchObject({ code: 'cannot_capture', path: path.join(cwd, 'inner') });
+  expect((await refusal(archive(id))).code).toBe('cannot_capture');
+  w.git(cwd, 'worktree', 'move', 'inner', 'ignored.db');
+  expect(await refusal(archive(id))).toMatchObject({ code: 'cannot_capture', path: path.join(cwd, 'ignored.db') });
+  expect(read(cwd, 'ignored.db/a.txt')).toBe('a.txt\n');
+});
+
+test('a worktree inside Local stays there', async () => {
+  const w = engineWorld();
+  w.git(w.local, 'worktree', 'add', '--quiet', '--detach', 'inner');
+  const { id, cwd } = await w.start();
+  await toLocal(id);
+  await toWorktree(id);
+  expect([exists(cwd, 'inner'), read(w.local, 'inner/a.txt')]).toEqual([false, 'a.txt\n']);
+});
+
+test('a repository begun among tracked files, which Git never mentions, is restored', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  const inner = path.join(cwd, 'src');
+  w.git(inner, 'init', '--quiet');
+  const head = w.commit(inner, { 'app.js': 'src/app.js\n' });
+  fs.mkdirSync(path.join(cwd, 'uploads/empty'), { recursive: true });
+  await archive(id);
+  await tidy();
+  await restore(id);
+  expect([w.git(inner, 'rev-parse', 'HEAD'), exists(cwd, 'uploads/empty')]).toEqual([head, true]);
+});
+
+test('a pipe in the place of a tracked file is refused by name', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  fs.rmSync(path.join(cwd, 'a.txt'));
+  w.git(cwd, '-c', 'alias.pipe=!mkfifo a.txt', 'pipe');
+  expect(await refusal(archive(id))).toMatchObject({ code: 'cannot_capture', path: path.join(cwd, 'a.txt') });
+});
+
+test('private modes are kept, and working files never enter the object store', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  write(cwd, { 'key.pem': 'secret', 'a.txt': 'also secret' });
+  fs.chmodSync(path.join(cwd, 'key.pem'), 0o600);
+  await toLocal(id);
+  expect(fs.statSync(path.join(w.local, 'key.pem')).mode & 0o777).toBe(0o600);
+  await toWorktree(id);
+  await archive(id);
+  expect(w.git(w.local, 'cat-file', '--batch', '--batch-all-objects')).not.toContain('secret');
+  expect(fs.statSync(path.join(w.home, 'captures')).mode & 0o777).toBe(0o700);
+});
+
+test('inherited Git variables are dropped', async () => {
+  const w = engineWorld();
+  const other = w.repository('other');
+  Object.assign(process.env, { GIT_DIR: `${other}/.git`, GIT_WORK_TREE: other, GIT_INDEX_FILE: `${other}/.git/index` });
+  w.dirty(w.local);
+  expect(w.work((await w.start()).cwd)).toEqual(w.work(w.local));
+  expect(w.status(other)).toEqual([]);
+});
