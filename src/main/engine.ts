@@ -19,6 +19,10 @@ const groups: { [G in Group]: () => Promise<{ handlers: Handlers<G> }> } = {
   terminal: () => import('./terminals/handlers'),
   review: () => import('./review/handlers'),
   ship: () => import('./ship/handlers'),
+  automation: () => import('./automations/handlers'),
+  race: () => import('./races/handlers'),
+  host: () => import('./hosts/handlers'),
+  tool: () => import('./tools/handlers'),
   editor: () => import('./editors/handlers'),
 };
 

@@ -1,17 +1,21 @@
 import type * as z from 'zod/mini';
 import type { Command } from './command';
 import { type AgentEvent, agent } from './commands/agent';
+import { type AutomationEvent, automation } from './commands/automation';
 import { type CheckoutEvent, checkout } from './commands/checkout';
 import { type EditorEvent, editor } from './commands/editor';
 import { type EnvironmentEvent, environment } from './commands/environment';
 import { type HandoffEvent, handoff } from './commands/handoff';
 import { type HistoryEvent, history } from './commands/history';
+import { type HostEvent, host } from './commands/host';
 import { type ProjectEvent, project } from './commands/project';
+import { type RaceEvent, race } from './commands/race';
 import { type ReviewEvent, review } from './commands/review';
 import { type SettingsEvent, settings } from './commands/settings';
 import { type ShipEvent, ship } from './commands/ship';
 import { type TerminalEvent, terminal } from './commands/terminal';
 import { type ThreadEvent, thread } from './commands/thread';
+import { type ToolEvent, tool } from './commands/tool';
 import { type TranscriptEvent, transcript } from './commands/transcript';
 import { type TurnEvent, turn } from './commands/turn';
 import { type UpkeepEvent, upkeep } from './commands/upkeep';
@@ -19,6 +23,10 @@ import { type WorktreeEvent, worktree } from './commands/worktree';
 import { CoppiceError } from './errors';
 
 export const contract = {
+  tool,
+  host,
+  race,
+  automation,
   project,
   thread,
   handoff,
@@ -38,6 +46,10 @@ export const contract = {
 };
 
 export type EngineEvent =
+  | ToolEvent
+  | HostEvent
+  | RaceEvent
+  | AutomationEvent
   | ProjectEvent
   | ThreadEvent
   | HandoffEvent

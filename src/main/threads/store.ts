@@ -27,6 +27,10 @@ const threadRecord = z.looseObject({
   setup: z.nullable(z.enum(['pending', 'failed'])),
   /** Set on a throwaway side fork, which no list shows. */
   sideOf: z.optional(z.string()),
+  /** Set on an automation's run. */
+  automationId: z.optional(z.string()),
+  /** The thread whose agent started this one. */
+  parentId: z.optional(z.string()),
   pinned: z.boolean(),
   archived: z.boolean(),
   unread: z.boolean(),

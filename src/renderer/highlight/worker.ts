@@ -16,14 +16,12 @@ async function tokenise(code: string, lang: string): Promise<Token[][] | undefin
   if (!Object.hasOwn(bundledLanguages, lang)) return undefined;
   const highlighter = await loading;
   await highlighter.loadLanguage(bundledLanguages[lang as BundledLanguage]);
-  return highlighter
-    .codeToTokensWithThemes(code, { lang, themes, tokenizeMaxLineLength: 1000 })
-    .map((line) =>
-      line.map(({ content, variants }) => ({
-        text: content,
-        color: `light-dark(${variants.light?.color}, ${variants.dark?.color})`,
-      })),
-    );
+  return highlighter.codeToTokensWithThemes(code, { lang, themes, tokenizeMaxLineLength: 1000 }).map((line) =>
+    line.map(({ content, variants }) => ({
+      text: content,
+      color: `light-dark(${variants.light?.color}, ${variants.dark?.color})`,
+    })),
+  );
 }
 
 self.onmessage = async ({ data: { id, code, language } }) =>

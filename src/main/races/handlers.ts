@@ -1,0 +1,3 @@
+import type { Handlers } from '../operation';
+
+export const handlers: Handlers<'race'> = {};

@@ -1,0 +1,3 @@
+export const automation = {};
+
+export type AutomationEvent = never;

@@ -1,0 +1,3 @@
+export const host = {};
+
+export type HostEvent = never;

@@ -1,0 +1,3 @@
+export const race = {};
+
+export type RaceEvent = never;

@@ -1,0 +1,3 @@
+export const tool = {};
+
+export type ToolEvent = never;
