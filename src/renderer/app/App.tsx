@@ -1,9 +1,53 @@
+import { Tooltip } from '@base-ui/react/tooltip';
+import { Suspense } from 'react';
+import { TrustGate } from '../environments/TrustGate';
+import { t } from '../i18n';
+import { Sidebar } from '../sidebar/Sidebar';
+import { usePaneOpen, useRoute } from '../state/navigation';
+import { useWorkspace } from '../state/workspace';
 import { DialogHost } from '../ui/dialogs';
+import { ErrorBoundary } from '../ui/ErrorBoundary';
+import { ResizablePane } from '../ui/ResizablePane';
 import { Toaster } from '../ui/Toaster';
+import { CurrentPage } from './CurrentPage';
+import { DesktopLink } from './DesktopLink';
+import { FolderDrop } from './FolderDrop';
+import { GlobalActions } from './GlobalActions';
 
-export const App = () => (
-  <main className="h-full">
-    <DialogHost />
-    <Toaster />
-  </main>
-);
+export function App() {
+  const loaded = useWorkspace((workspace) => workspace.loaded);
+  const sidebarOpen = usePaneOpen('sidebar');
+  const route = useRoute();
+  if (!loaded) return <div className="title-bar" />;
+  return (
+    <Tooltip.Provider delay={500}>
+      <div className="flex h-full">
+        {sidebarOpen && (
+          <ResizablePane
+            name="sidebar"
+            label={t('Resize the sidebar')}
+            side="left"
+            initial={256}
+            least={200}
+            share={40}
+          >
+            <Sidebar />
+          </ResizablePane>
+        )}
+        <main className="flex min-w-0 flex-1 flex-col">
+          <ErrorBoundary key={JSON.stringify(route)}>
+            <Suspense>
+              <CurrentPage route={route} />
+            </Suspense>
+          </ErrorBoundary>
+        </main>
+      </div>
+      <GlobalActions />
+      <DesktopLink />
+      <FolderDrop />
+      <DialogHost />
+      <TrustGate />
+      <Toaster />
+    </Tooltip.Provider>
+  );
+}

@@ -14,11 +14,13 @@ interface QueryOptions {
   refreshOn?(event: EngineEvent): boolean;
   /** Keeps the last data while another input loads, as a search does. */
   keepPrevious?: boolean;
+  /** Something besides the input that the answer depends on. */
+  scope?: string | null;
 }
 
 /** Reads now, and again when the input changes or on an event. A null input reads nothing. */
 export function useQuery<Name extends CommandName>(name: Name, input: Input<Name> | null, options: QueryOptions = {}) {
-  const key = JSON.stringify([name, input]);
+  const key = JSON.stringify([name, input, options.scope]);
   const [result, setResult] = useState<{ key: string; data?: Output<Name>; error?: ErrorData }>();
   const reader = useRef<() => Promise<void>>(undefined);
 

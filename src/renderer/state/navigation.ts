@@ -15,6 +15,7 @@ export const currentRoute = () => recall<Route>('route', home);
 export const navigate = (route: Route) => remember('route', route);
 
 export const openThread = (id: string) => navigate({ page: 'thread', id });
+/** Without a project, it is the one that was last on screen. */
 export const openNewThread = (projectId?: string) => navigate({ page: 'new', projectId });
 export const openSettings = (section?: string) => navigate({ page: 'settings', section });
 

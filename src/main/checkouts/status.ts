@@ -1,0 +1,72 @@
+// What the header says about a checkout. It is for people to read: moving or removing work never relies on it.
+import fs from 'node:fs/promises';
+import { coalesce } from '../../shared/coalesce';
+import type { CheckoutStatus } from '../../shared/commands/checkout';
+import { inBackground } from '../git/budget';
+import { type Checkout, currentBranch, operationInProgress } from '../git/checkout';
+import { fileAt, type Name, nameToText } from '../git/names';
+import { gitFields, gitText } from '../git/run';
+
+/** Larger untracked files, and any past this many, add no lines to the count. */
+const countedBytes = 1024 * 1024;
+const countedFiles = 1000;
+/** Up to this many changed files are named to Git, which spares it a second scan of the tree. */
+const namedFiles = 100;
+
+async function linesIn(file: Buffer): Promise<number> {
+  const stat = await fs.lstat(file);
+  if (!stat.isFile() || stat.size > countedBytes) return 0;
+  const bytes = await fs.readFile(file);
+  if (bytes.subarray(0, 8000).includes(0)) return 0;
+  let lines = 0;
+  for (let at = 0; at < bytes.length; lines++) at = bytes.indexOf(10, at) + 1 || bytes.length;
+  return lines;
+}
+
+async function linesInNewFiles(root: string, names: Name[]): Promise<number> {
+  let lines = 0;
+  // A file may be gone by now.
+  for (const name of names.slice(0, countedFiles)) lines += await linesIn(fileAt(root, name)).catch(() => 0);
+  return lines;
+}
+
+async function linesInTrackedFiles(root: string, head: string, names: Name[]) {
+  if (names.length === 0) return { added: 0, removed: 0 };
+  const paths = names.length <= namedFiles ? names.map(nameToText) : [];
+  // Unlike `git diff`, diff-index never refreshes the index.
+  const summary = await gitText(root, ['--literal-pathspecs', 'diff-index', '--shortstat', '-M', head, '--', ...paths]);
+  const count = (sign: string) => Number(new RegExp(`(\\d+) \\w+\\(\\${sign}\\)`).exec(summary)?.[1] ?? 0);
+  return { added: count('+'), removed: count('-') };
+}
+
+async function scan(checkout: Checkout): Promise<CheckoutStatus> {
+  const { root } = checkout;
+  const [entries, head, branch] = await Promise.all([
+    gitFields(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']),
+    gitText(root, ['rev-parse', '--quiet', '--verify', 'HEAD'], { expect: [1] }),
+    currentBranch(checkout),
+  ]);
+  const fresh: Name[] = [];
+  const tracked: Name[] = [];
+  for (const entry of entries) (entry.startsWith('?') || !head ? fresh : tracked).push(entry.slice(3));
+  const [lines, newLines] = await Promise.all([linesInTrackedFiles(root, head, tracked), linesInNewFiles(root, fresh)]);
+  return {
+    root,
+    head: head || null,
+    branch,
+    changes: entries.length,
+    added: lines.added + newLines,
+    removed: lines.removed,
+    operation: operationInProgress(checkout),
+  };
+}
+
+const readers = new Map<string, () => Promise<CheckoutStatus>>();
+
+/** One scan of a checkout is in flight at a time, however many ask. */
+export function readStatus(checkout: Checkout): Promise<CheckoutStatus> {
+  const key = JSON.stringify(checkout);
+  const read = readers.get(key) ?? coalesce(() => inBackground(() => scan(checkout)));
+  readers.set(key, read);
+  return read();
+}

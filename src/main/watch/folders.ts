@@ -1,0 +1,33 @@
+import path from 'node:path';
+import { watch } from 'chokidar';
+
+export type Stop = () => Promise<unknown>;
+
+/**
+ * Reports each name that changes in the folders. Only folders are watched, never single files,
+ * so that thousands of records or refs cost a handful of the system's watches.
+ */
+export async function watchFolders(folders: string[], depth: number, onChange: (file: string) => void): Promise<Stop> {
+  const watcher = watch(folders, { depth, ignoreInitial: true, ignored: (_file, stat) => stat?.isFile() ?? false });
+  watcher.on('raw', (_event, name, details) => {
+    if (name) onChange(path.join((details as { watchedPath: string }).watchedPath, name));
+  });
+  watcher.on('error', console.warn);
+  await new Promise<void>((resolve) => watcher.once('ready', resolve));
+  return () => watcher.close();
+}
+
+/** Gathers what happens in a burst, and hands it over once, `delayMs` after it began. */
+export function inBursts<Item>(delayMs: number, handle: (items: Item[]) => void): (item: Item) => void {
+  let items = new Set<Item>();
+  return (item) => {
+    if (items.size === 0) {
+      setTimeout(() => {
+        const burst = [...items];
+        items = new Set();
+        handle(burst);
+      }, delayMs);
+    }
+    items.add(item);
+  };
+}

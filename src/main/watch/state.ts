@@ -1,0 +1,40 @@
+// Turns what other processes do to Coppice's state into the events that this process would have sent.
+import path from 'node:path';
+import type { EngineEvent } from '../../shared/contract';
+import { emit } from '../events';
+import { home, statePath } from '../storage/paths';
+import { makePrivateFolder } from '../system/files';
+import { inBursts, type Stop, watchFolders } from './folders';
+
+const threadChanged = (id: string): EngineEvent => ({ type: 'thread.changed', id });
+
+const folderEvents: Record<string, (id: string) => EngineEvent> = {
+  threads: threadChanged,
+  running: threadChanged,
+  'worktree-records': () => ({ type: 'worktrees.changed' }),
+  'set-asides': () => ({ type: 'setAsides.changed' }),
+};
+
+const fileEvents: Record<string, EngineEvent> = {
+  'projects.json': { type: 'projects.changed' },
+  'settings.json': { type: 'settings.changed' },
+};
+
+function eventFor(file: string): EngineEvent | undefined {
+  const [first = '', name] = path.relative(home(), file).split(path.sep);
+  if (!name) return fileEvents[first];
+  const id = /^([\w-]+)(\.json|\.approval)?$/.exec(name)?.[1];
+  return id ? folderEvents[first]?.(id) : undefined;
+}
+
+export function watchState(): Promise<Stop> {
+  const folders = Object.keys(folderEvents).map((name) => statePath(name));
+  for (const folder of folders) makePrivateFolder(folder);
+  const announce = inBursts<string>(30, (events) => {
+    for (const event of events) emit(JSON.parse(event));
+  });
+  return watchFolders([home(), ...folders], 0, (file) => {
+    const event = eventFor(file);
+    if (event) announce(JSON.stringify(event));
+  });
+}

@@ -1,0 +1,69 @@
+// Watches a checkout's files, without its ignored folders: those would use up the system's watches.
+import path from 'node:path';
+import { type AsyncSubscription, type BackendType, subscribe } from '@parcel/watcher';
+import { coalesce } from '../../shared/coalesce';
+import { inBackground } from '../git/budget';
+import { nameToText, nulSeparated, toName } from '../git/names';
+import { gitFields } from '../git/run';
+import { inBursts, type Stop } from './folders';
+
+// Named, because the library would otherwise start a process to look for Watchman.
+const backends: Record<string, BackendType> = { darwin: 'fs-events', win32: 'windows', linux: 'inotify' };
+const mostChecked = 2000;
+
+const askGit: typeof gitFields = (...args) => inBackground(() => gitFields(...args));
+
+async function ignoredFolders(root: string): Promise<string[]> {
+  // `matching` lists a folder only if a rule ignores the folder itself, so nothing new in it can matter.
+  const entries = await askGit(root, ['status', '--porcelain', '-z', '--no-renames', '--ignored=matching', '-unormal']);
+  return entries.flatMap((entry) => (/^!! .*\/$/s.test(entry) ? nameToText(entry.slice(3, -1)) : []));
+}
+
+async function ignoredAmong(root: string, files: string[]): Promise<string[]> {
+  const input = nulSeparated(files.map((file) => toName(`./${path.relative(root, file).replaceAll(path.sep, '/')}`)));
+  // Git gives up on a path inside a submodule, which then counts as a change.
+  return askGit(root, ['check-ignore', '-z', '--stdin'], { input, expect: [1, 128] });
+}
+
+export async function watchWorkingTree(root: string, onChange: () => void): Promise<Stop> {
+  let subscription: AsyncSubscription | undefined;
+  let skipped: string | undefined;
+  let stopped = false;
+  const knownIgnored = new Set<string>();
+
+  const subscribeAnew = coalesce(async () => {
+    const ignore = stopped ? [] : ['.git', ...(await ignoredFolders(root))];
+    if (ignore.join('\0') === skipped) return;
+    skipped = ignore.join('\0');
+    await subscription?.unsubscribe();
+    subscription = undefined;
+    if (stopped) return;
+    const report = (_error: unknown, events: { path: string }[] = []) => {
+      for (const event of events) if (!knownIgnored.has(event.path)) gather(event.path);
+    };
+    subscription = await subscribe(root, report, { ignore, backend: backends[process.platform] });
+    // Whatever happened while nothing was watching.
+    onChange();
+  });
+
+  async function consider(files: string[]): Promise<void> {
+    if (stopped) return;
+    const checked = files.slice(0, mostChecked);
+    const rulesChanged = files.some((file) => path.basename(file) === '.gitignore');
+    const ignored = await ignoredAmong(root, checked);
+    if (ignored.length < files.length) onChange();
+    if (rulesChanged || knownIgnored.size > mostChecked) knownIgnored.clear();
+    else for (const name of ignored) knownIgnored.add(path.join(root, nameToText(name)));
+    // Something ignored that was not seen before may be a new folder, such as node_modules.
+    if (rulesChanged || ignored.length > 0) await subscribeAnew();
+  }
+
+  // The checkout itself may have gone, which its status will then say.
+  const gather = inBursts<string>(200, (files) => void consider(files).catch(onChange));
+
+  await subscribeAnew();
+  return () => {
+    stopped = true;
+    return subscribeAnew();
+  };
+}

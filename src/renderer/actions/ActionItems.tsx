@@ -1,0 +1,12 @@
+import { MenuItem } from '../ui';
+import type { Action } from './registry';
+
+/** The same actions as items of a menu. */
+export const ActionItems = ({ actions }: { actions: Action[] }) =>
+  actions
+    .filter((action) => !action.disabled)
+    .map(({ id, title, icon, keys, run }) => (
+      <MenuItem key={id} icon={icon} keys={keys} onClick={run}>
+        {title}
+      </MenuItem>
+    ));

@@ -1,0 +1,18 @@
+import { desktop, isMac } from '../engine/client';
+import { t } from '../i18n';
+import { toast } from '../ui';
+
+export async function copyPath(path: string): Promise<void> {
+  await desktop('copy', { text: path });
+  toast(t('Path copied.'));
+}
+
+export const reveal = (path: string) => desktop('reveal', { path });
+
+export const revealLabel = () => (isMac ? t('Show in Finder') : t('Show in folder'));
+
+/** Does nothing if the user cancels the picker. */
+export async function withPickedFolder(action: (path: string) => Promise<unknown>): Promise<void> {
+  const path = await desktop('pickFolder', {});
+  if (path) await action(path);
+}

@@ -1,0 +1,29 @@
+import { useEffect } from 'react';
+import type { Intent } from '../../shared/bridge';
+import { allActions, handleShortcut, runAction } from '../actions/registry';
+import { call, desktop, onIntent } from '../engine/client';
+import { addProject } from '../projects/actions';
+import { openThread } from '../state/navigation';
+import { attempt } from '../ui';
+
+const follow = (intent: Intent) =>
+  attempt(async () => {
+    if ('actionId' in intent) runAction(intent.actionId);
+    else if ('folder' in intent) await addProject(intent.folder);
+    else openThread((await call('thread.get', { id: intent.threadId })).id);
+  });
+
+/** Connects the keyboard, the native menus and links to the actions. It mounts after those that the menus list. */
+export function DesktopLink() {
+  useEffect(() => {
+    window.addEventListener('keydown', handleShortcut, { capture: true });
+    const stopFollowing = onIntent(follow);
+    const menu = allActions().flatMap(({ id, title, keys, menu }) => (menu ? { id, title, keys, menu } : []));
+    void desktop('ready', { menu }).then((intents) => intents.map(follow));
+    return () => {
+      window.removeEventListener('keydown', handleShortcut, { capture: true });
+      stopFollowing();
+    };
+  }, []);
+  return null;
+}

@@ -1,0 +1,28 @@
+import { useEffect } from 'react';
+import { pathOf } from '../engine/client';
+import { addProject } from '../projects/actions';
+import { attempt } from '../ui';
+
+function allowDrop(event: DragEvent): void {
+  if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+}
+
+function addDroppedFolders(event: DragEvent): void {
+  if (event.defaultPrevented) return;
+  allowDrop(event);
+  for (const item of event.dataTransfer?.items ?? []) {
+    const folder = item.webkitGetAsEntry()?.isDirectory && item.getAsFile();
+    if (folder) void attempt(() => addProject(pathOf(folder)));
+  }
+}
+
+/** A folder that is dropped anywhere becomes a project, unless something there took the drop. */
+export function FolderDrop() {
+  useEffect(() => {
+    const listening = new AbortController();
+    window.addEventListener('dragover', allowDrop, { signal: listening.signal });
+    window.addEventListener('drop', addDroppedFolders, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+  return null;
+}

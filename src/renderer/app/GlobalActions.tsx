@@ -1,0 +1,96 @@
+import { ArrowDown, ArrowUp, FolderPlus, Monitor, Moon, PanelLeft, Search, SquarePen, Sun } from 'lucide-react';
+import { lazy } from 'react';
+import { type Action, useActions } from '../actions/registry';
+import { call } from '../engine/client';
+import { t } from '../i18n';
+import { pickProject } from '../projects/actions';
+import { listedThreadIds } from '../sidebar/use-rows';
+import { currentRoute, navigate, openNewThread, openThread, togglePane } from '../state/navigation';
+import { showDialog } from '../ui';
+import { pageList } from './pages';
+
+const CommandMenu = lazy(async () => ({ default: (await import('../actions/CommandMenu')).CommandMenu }));
+const SearchDialog = lazy(async () => ({ default: (await import('../search/SearchDialog')).SearchDialog }));
+
+function stepThroughThreads(step: 1 | -1): void {
+  const ids = listedThreadIds();
+  const route = currentRoute();
+  const index = route.page === 'thread' ? ids.indexOf(route.id) : -1;
+  const id = ids.at(index < 0 ? Math.min(step, 0) : (index + step) % ids.length);
+  if (id) openThread(id);
+}
+
+const goToThread = (index: number): Action => ({
+  id: `go.${index + 1}`,
+  title: t('Go to thread {{number}}', { number: index + 1 }),
+  keys: `Mod+${index + 1}`,
+  hidden: true,
+  run() {
+    const id = listedThreadIds()[index];
+    if (id) openThread(id);
+  },
+});
+
+const setTheme = (value: string) => () => call('settings.set', { key: 'theme', value });
+
+export function GlobalActions() {
+  useActions([
+    { id: 'thread.new', title: t('New thread'), icon: SquarePen, keys: 'Mod+N', menu: 'file', run: openNewThread },
+    { id: 'project.add', title: t('Add project…'), icon: FolderPlus, keys: 'Mod+O', menu: 'file', run: pickProject },
+    {
+      id: 'search',
+      title: t('Search conversations'),
+      icon: Search,
+      keys: 'Mod+Shift+F',
+      menu: 'go',
+      run: () => showDialog((close) => <SearchDialog open onClose={close} />),
+    },
+    {
+      id: 'commands',
+      title: t('Command menu'),
+      keys: 'Mod+K',
+      menu: 'view',
+      hidden: true,
+      run: () => showDialog((close) => <CommandMenu onClose={close} />),
+    },
+    ...pageList.map(
+      ([page, { title, icon, keys }]): Action => ({
+        id: `page.${page}`,
+        title: title(),
+        icon,
+        keys,
+        menu: 'go',
+        run: () => navigate({ page }),
+      }),
+    ),
+    {
+      id: 'pane.sidebar',
+      title: t('Toggle sidebar'),
+      icon: PanelLeft,
+      keys: 'Mod+B',
+      menu: 'view',
+      run: () => togglePane('sidebar'),
+    },
+    {
+      id: 'go.previous',
+      title: t('Previous thread'),
+      icon: ArrowUp,
+      keys: 'Mod+Shift+[',
+      menu: 'go',
+      run: () => stepThroughThreads(-1),
+    },
+    {
+      id: 'go.next',
+      title: t('Next thread'),
+      icon: ArrowDown,
+      keys: 'Mod+Shift+]',
+      menu: 'go',
+      run: () => stepThroughThreads(1),
+    },
+    ...Array.from({ length: 9 }, (_, index) => goToThread(index)),
+    { id: 'theme.light', title: t('Use the light theme'), icon: Sun, run: setTheme('light') },
+    { id: 'theme.dark', title: t('Use the dark theme'), icon: Moon, run: setTheme('dark') },
+    { id: 'theme.system', title: t('Use the system theme'), icon: Monitor, run: setTheme('system') },
+  ]);
+  return null;
+}

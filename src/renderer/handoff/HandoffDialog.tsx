@@ -1,0 +1,114 @@
+import { useEffect, useState } from 'react';
+import type { Thread } from '../../shared/model';
+import { call } from '../engine/client';
+import { useQuery, useTask } from '../engine/hooks';
+import { withScriptApproval } from '../environments/TrustGate';
+import { t } from '../i18n';
+import { refreshThread } from '../state/workspace';
+import { Button, Dialog, Field, Input, Spinner, Steps } from '../ui';
+import { handoffTitle } from './actions';
+import { Blocker } from './Blocker';
+import { Consequences, Ends } from './PlanView';
+
+/** The value once it has stopped changing. */
+function useSettled<T>(value: T): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), 250);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
+
+export function HandoffDialog({ thread, onClose }: { thread: Thread; onClose(): void }) {
+  const { id } = thread;
+  const to = thread.location === 'local' ? 'worktree' : 'local';
+  const [typed, setTyped] = useState<string | null>(null);
+  const settled = useSettled(typed);
+  const request = { id, to, branch: settled?.trim() || undefined } as const;
+  const task = useTask();
+  // Planned as if agreed to, so that the user sees what they are agreeing to.
+  const query = useQuery(
+    'handoff.plan',
+    { ...request, swap: true },
+    {
+      keepPrevious: true,
+      refreshOn: ({ type }) => !task.busy && (type === 'checkout.changed' || type === 'thread.changed'),
+    },
+  );
+  const plan = query.data;
+  const blocker = query.error ?? plan?.blocker ?? null;
+  const displaces = Boolean(plan?.setsAside || plan?.sendsHome);
+  const ready = plan && !blocker && !query.loading && settled === typed;
+
+  const run = () =>
+    task.run(async (options) => {
+      const input = { ...request, swap: displaces };
+      await withScriptApproval(thread.projectId, () => call('handoff.run', input, options)).catch((error) => {
+        query.refresh();
+        throw error;
+      });
+      await refreshThread(id);
+      onClose();
+    });
+  const rename = (name: string) => {
+    task.reset();
+    setTyped(name);
+  };
+  const cancel = task.busy ? task.cancel : onClose;
+  const beganInLocal = to === 'worktree' && !thread.visiting;
+  const hint = plan?.createsBranch
+    ? t('This branch will be created.')
+    : beganInLocal && !typed && t('Optional. Without a branch the worktree is detached, and Local stays on its own.');
+
+  return (
+    <Dialog
+      size="md"
+      title={handoffTitle(thread)}
+      description={t('The conversation, its commits and its uncommitted work move together.')}
+      onClose={cancel}
+      onSubmit={() => ready && run()}
+      footer={
+        <>
+          <Button onClick={cancel}>{t('Cancel')}</Button>
+          <Button type="submit" variant="primary" busy={task.busy} disabled={!ready}>
+            {plan?.setsAside ? t('Set aside and hand off') : thread.visiting ? t('Hand back') : t('Hand off')}
+          </Button>
+        </>
+      }
+    >
+      {plan && <Ends plan={plan} />}
+      {!plan && !blocker && (
+        <div className="flex h-28 items-center justify-center gap-2 rounded-lg border text-muted">
+          <Spinner />
+          {t('Looking at both checkouts…')}
+        </div>
+      )}
+      {task.busy ? (
+        <Steps steps={task.steps} log={task.log} />
+      ) : (
+        <>
+          <Field label={t('Branch')} hint={hint}>
+            <Input
+              data-autofocus
+              value={typed ?? plan?.branch ?? ''}
+              placeholder={plan?.branch ?? (plan && t('No branch'))}
+              onChange={(event) => rename(event.target.value)}
+            />
+          </Field>
+          <Blocker
+            thread={thread}
+            error={blocker ?? task.error}
+            onRename={rename}
+            onRetry={() => {
+              task.reset();
+              query.refresh();
+            }}
+            onLeave={onClose}
+          />
+          {plan && <Consequences plan={plan} />}
+        </>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,104 @@
+import { ChevronDown, Folder, FolderGit2, FolderPlus } from 'lucide-react';
+import { useEffect } from 'react';
+import type { Project } from '../../shared/model';
+import { useActions } from '../actions/registry';
+import { TitleBar } from '../app/PageFrame';
+import { NewThreadComposer } from '../composer/NewThreadComposer';
+import { formatPath } from '../format';
+import { SetAsideBanners } from '../handoff/SetAsideBanner';
+import { t } from '../i18n';
+import { pickProject, projectActions } from '../projects/actions';
+import { MissingProject } from '../projects/MissingProject';
+import { inFamilyOrder } from '../sidebar/rows';
+import { openNewThread } from '../state/navigation';
+import { recall, remember } from '../state/remembered';
+import { useWorkspace } from '../state/workspace';
+import { ErrorNotice, Menu, MenuItem, MenuSeparator } from '../ui';
+import { StartOptions, useStartOptions } from './StartOptions';
+import { startThread, useStarts } from './starts';
+
+function ProjectPicker({ project, projects }: { project: Project; projects: Project[] }) {
+  const trigger = (
+    <button
+      type="button"
+      aria-label={t('Project: {{name}}', { name: project.name })}
+      className="flex max-w-full items-center gap-1 rounded-lg px-2.5 py-0.5 text-2xl tracking-tight text-faint hover:bg-hover hover:text-fg"
+    >
+      <span className="truncate">{project.name}</span>
+      <ChevronDown className="mt-1" />
+    </button>
+  );
+  return (
+    <Menu align="center" trigger={trigger}>
+      {inFamilyOrder(projects).map(({ id, name, path, parentId }) => (
+        <MenuItem
+          key={id}
+          icon={parentId ? FolderGit2 : Folder}
+          description={formatPath(path)}
+          checked={id === project.id}
+          onClick={() => openNewThread(id)}
+        >
+          {name}
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      <MenuItem icon={FolderPlus} keys="Mod+O" onClick={pickProject}>
+        {t('Add project…')}
+      </MenuItem>
+    </Menu>
+  );
+}
+
+function StartForm({ project, worktreePath }: { project: Project; worktreePath?: string }) {
+  const options = useStartOptions(project, worktreePath);
+  const failure = useStarts((starts) => (starts.failure?.projectId === project.id ? starts.failure.error : null));
+  return (
+    <>
+      <NewThreadComposer
+        project={project}
+        onStart={(agent, title) => startThread({ ...options.request, agent, title })}
+      />
+      <StartOptions project={project} options={options} />
+      <ErrorNotice error={failure} />
+    </>
+  );
+}
+
+function NewThreadIn({
+  project,
+  projects,
+  worktreePath,
+}: {
+  project: Project;
+  projects: Project[];
+  worktreePath?: string;
+}) {
+  useEffect(() => remember('project', project.id), [project.id]);
+  useActions(projectActions(project));
+  return (
+    <>
+      <TitleBar title={t('New thread')} />
+      <div className="flex min-h-0 flex-1 overflow-y-auto">
+        <div className="m-auto flex w-full max-w-3xl flex-col gap-2.5 px-6 pb-[12vh]">
+          <div className="mb-4 flex flex-col items-center">
+            <h2 className="text-2xl font-semibold tracking-tight">{t('What should we work on?')}</h2>
+            <ProjectPicker project={project} projects={projects} />
+          </div>
+          <SetAsideBanners projectId={project.id} />
+          {project.missing ? (
+            <MissingProject project={project} />
+          ) : (
+            <StartForm project={project} worktreePath={worktreePath} />
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+export function NewThread({ projectId, worktreePath }: { projectId?: string; worktreePath?: string }) {
+  const projects = useWorkspace((workspace) => workspace.projects);
+  const wanted = projectId ?? recall('project', '');
+  const project = projects.find(({ id }) => id === wanted) ?? projects[0];
+  return project && <NewThreadIn key={project.id} project={project} projects={projects} worktreePath={worktreePath} />;
+}

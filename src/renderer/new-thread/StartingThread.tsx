@@ -1,0 +1,34 @@
+import { useEffect } from 'react';
+import { TitleBar } from '../app/PageFrame';
+import { noActivity } from '../engine/hooks';
+import { titleOf } from '../format';
+import { t } from '../i18n';
+import { currentRoute, openNewThread } from '../state/navigation';
+import { Button, Steps } from '../ui';
+import { useStarts } from './starts';
+
+export function StartingThread({ id }: { id: string }) {
+  const start = useStarts(({ pending }) => pending.find((it) => it.id === id));
+  const activity = useStarts((starts) => starts.activity[id] ?? noActivity);
+  // After a restart there is no such start any more.
+  useEffect(() => {
+    if (!start && currentRoute().page === 'starting') openNewThread();
+  }, [start]);
+  if (!start) return null;
+  return (
+    <>
+      <div className="border-b">
+        <TitleBar title={titleOf(start)} />
+      </div>
+      <div className="mx-auto w-full max-w-3xl px-6 pt-6">
+        <div className="rounded-xl border bg-sunken p-4">
+          <div className="mb-2.5 flex items-center justify-between">
+            <h2 className="font-medium">{t('Starting the thread')}</h2>
+            <Button onClick={start.cancel}>{t('Cancel')}</Button>
+          </div>
+          <Steps {...activity} />
+        </div>
+      </div>
+    </>
+  );
+}

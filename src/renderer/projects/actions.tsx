@@ -1,0 +1,71 @@
+import { Copy, FolderGit2, FolderMinus, FolderOpen, FolderSearch, Pencil, Trash2 } from 'lucide-react';
+import { lazy } from 'react';
+import type { Project } from '../../shared/model';
+import { copyPath, reveal, revealLabel, withPickedFolder } from '../actions/desktop';
+import type { Action } from '../actions/registry';
+import { call } from '../engine/client';
+import { t } from '../i18n';
+import { openNewThread } from '../state/navigation';
+import { refreshProjects } from '../state/workspace';
+import { confirm, showDialog } from '../ui';
+import { NameDialog } from '../ui/NameDialog';
+import { removeWorktree } from '../worktrees/actions';
+
+const PermanentDialog = lazy(async () => ({ default: (await import('./PermanentDialog')).PermanentDialog }));
+
+export async function addProject(path: string): Promise<void> {
+  const project = await call('project.add', { path });
+  await refreshProjects();
+  openNewThread(project.id);
+}
+
+export const pickProject = () => withPickedFolder(addProject);
+
+export const locateProject = ({ id }: Project) => withPickedFolder((path) => call('project.relocate', { id, path }));
+
+const renameProject = ({ id, name }: Project) =>
+  showDialog((close) => (
+    <NameDialog
+      title={t('Rename project')}
+      label={t('Name')}
+      initial={name}
+      action={t('Rename')}
+      onSubmit={(name) => call('project.rename', { id, name })}
+      onClose={close}
+    />
+  ));
+
+async function forgetProject({ id, name }: Project): Promise<void> {
+  const agreed = await confirm({
+    title: t('Remove {{name}} from the sidebar?', { name }),
+    description: t('No file is touched. Add the folder again to get its threads back.'),
+    action: t('Remove'),
+  });
+  if (agreed) await call('project.remove', { id });
+}
+
+export function projectActions(project: Project): Action[] {
+  const { path, root, missing, parentId, localOnlyReason } = project;
+  return [
+    {
+      id: 'project.locate',
+      title: t('Locate project…'),
+      icon: FolderSearch,
+      disabled: !missing,
+      run: () => locateProject(project),
+    },
+    {
+      id: 'project.permanent',
+      title: t('Create permanent worktree…'),
+      icon: FolderGit2,
+      disabled: missing || localOnlyReason !== null,
+      run: () => showDialog((close) => <PermanentDialog project={project} onClose={close} />),
+    },
+    { id: 'project.rename', title: t('Rename project…'), icon: Pencil, run: () => renameProject(project) },
+    { id: 'project.reveal', title: revealLabel(), icon: FolderOpen, disabled: missing, run: () => reveal(path) },
+    { id: 'project.copy', title: t('Copy path'), icon: Copy, run: () => copyPath(path) },
+    parentId && root && !missing
+      ? { id: 'project.remove', title: t('Remove worktree…'), icon: Trash2, run: () => removeWorktree(root) }
+      : { id: 'project.remove', title: t('Remove project…'), icon: FolderMinus, run: () => forgetProject(project) },
+  ];
+}

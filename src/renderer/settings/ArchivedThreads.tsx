@@ -1,0 +1,51 @@
+import { useState } from 'react';
+import { matcher } from '../../shared/match';
+import { useQuery } from '../engine/hooks';
+import { formatAgo, titleOf } from '../format';
+import { t } from '../i18n';
+import { openThread } from '../state/navigation';
+import { useWorkspace } from '../state/workspace';
+import { restoreThread } from '../thread/actions';
+import { attempt, Button, ErrorNotice, Input, SettingsRow, SettingsSection } from '../ui';
+import { NoRows, ShowMore } from '../ui/ShowMore';
+
+export function ArchivedThreads() {
+  const projects = useWorkspace((workspace) => workspace.projects);
+  const { data, error } = useQuery(
+    'thread.list',
+    { archived: true },
+    { refreshOn: ({ type }) => type === 'thread.changed' },
+  );
+  const [query, setQuery] = useState('');
+  const matches = matcher(query);
+  const archived = data?.filter((thread) => thread.archived) ?? [];
+  const found = archived.filter((thread) => matches(titleOf(thread)));
+  const label = t('Filter by title');
+  const filter = (
+    <Input aria-label={label} placeholder={label} value={query} onChange={(event) => setQuery(event.target.value)} />
+  );
+  return (
+    <SettingsSection title={t('Archived threads')} actions={(archived.length > 5 || query) && filter}>
+      <ErrorNotice error={error} className="m-2" />
+      <ShowMore items={found}>
+        {(thread) => (
+          <SettingsRow
+            key={thread.id}
+            title={titleOf(thread)}
+            description={[projects.find(({ id }) => id === thread.projectId)?.name, formatAgo(thread.updatedAt)]
+              .filter(Boolean)
+              .join(' · ')}
+          >
+            <Button size="sm" variant="ghost" onClick={() => openThread(thread.id)}>
+              {t('View')}
+            </Button>
+            <Button size="sm" onClick={() => attempt(() => restoreThread(thread))}>
+              {t('Restore')}
+            </Button>
+          </SettingsRow>
+        )}
+      </ShowMore>
+      {data && found.length === 0 && <NoRows>{query ? t('Nothing matches.') : t('No archived threads.')}</NoRows>}
+    </SettingsSection>
+  );
+}

@@ -1,0 +1,31 @@
+import { useEffect } from 'react';
+import type { CheckoutTarget } from '../../shared/command';
+import { call } from '../engine/client';
+import { useQuery } from '../engine/hooks';
+
+/**
+ * Watches a checkout for as long as it is on screen, and keeps its status current. `folder` is where the target
+ * is now, so that the watch follows a handoff; null when there is nothing to watch.
+ */
+export function useCheckoutStatus(target: CheckoutTarget, folder: string | null) {
+  const [field, id] =
+    'threadId' in target ? (['threadId', target.threadId] as const) : (['projectId', target.projectId] as const);
+  const status = useQuery('checkout.status', folder ? { target } : null, {
+    refreshOn: (event) => event.type === 'checkout.changed' && event[field] === id,
+    scope: folder,
+  });
+  const { refresh } = status;
+
+  useEffect(() => {
+    if (!folder) return;
+    const watching = new AbortController();
+    const { signal } = watching;
+    const target = field === 'threadId' ? { threadId: id } : { projectId: id };
+    // Whatever keeps the watch from starting, the status reports.
+    call('checkout.watch', { target }, { signal }).catch(() => {});
+    window.addEventListener('focus', refresh, { signal });
+    return () => watching.abort();
+  }, [field, id, folder, refresh]);
+
+  return status;
+}

@@ -1,0 +1,49 @@
+import { Archive, FolderX, History } from 'lucide-react';
+import type { Thread } from '../../shared/model';
+import { withPickedFolder } from '../actions/desktop';
+import { call } from '../engine/client';
+import { useTask } from '../engine/hooks';
+import { formatAgo, formatPath } from '../format';
+import { t } from '../i18n';
+import { Banner, Button, ErrorNotice } from '../ui';
+import { describeRemoval } from '../worktrees/wording';
+import { restoreThread } from './actions';
+
+function explain({ location, worktree, archived }: Thread) {
+  if (location === 'worktree' && worktree?.state === 'missing') {
+    const text = t(
+      'Something outside Coppice moved or deleted {{path}}. Locate it, or restore it at its last known commit.',
+      { path: formatPath(worktree.path) },
+    );
+    return { icon: FolderX, title: t('The worktree is missing'), text, missing: true };
+  }
+  if (location === 'worktree' && worktree?.removal) {
+    const title = t('The worktree was removed {{when}}', { when: formatAgo(worktree.removal.at) });
+    return { icon: History, title, text: describeRemoval(worktree.removal.reason) };
+  }
+  return archived && { icon: Archive, title: t('This thread is archived'), text: t('Restore it to continue.') };
+}
+
+/** Shows nothing for a thread that is ready for work. */
+export function RestoreBanner({ thread }: { thread: Thread }) {
+  const task = useTask();
+  const state = explain(thread);
+  if (!state) return null;
+  const locate = () => withPickedFolder((path) => call('worktree.relocate', { threadId: thread.id, path }));
+  const actions = (
+    <>
+      {state.missing && <Button onClick={() => task.run(locate)}>{t('Locate…')}</Button>}
+      <Button variant="primary" busy={task.busy} onClick={() => task.run(() => restoreThread(thread))}>
+        {t('Restore')}
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <Banner tone={state.missing ? 'warning' : 'info'} icon={state.icon} title={state.title} actions={actions}>
+        {state.text}
+      </Banner>
+      <ErrorNotice error={task.error} />
+    </>
+  );
+}

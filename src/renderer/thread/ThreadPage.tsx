@@ -1,0 +1,119 @@
+import { MessageSquareOff } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import type { Thread } from '../../shared/model';
+import { TitleBar } from '../app/PageFrame';
+import { Conversation } from '../conversation/Conversation';
+import { call } from '../engine/client';
+import { SetupPanel } from '../environments/SetupPanel';
+import { SetAsideBanners } from '../handoff/SetAsideBanner';
+import { t } from '../i18n';
+import { MissingProject } from '../projects/MissingProject';
+import { OverlapWarnings } from '../review/OverlapWarnings';
+import { openNewThread, usePaneOpen } from '../state/navigation';
+import { remember } from '../state/remembered';
+import { refreshThread, useProject, useThread } from '../state/workspace';
+import { attempt, Button, EmptyState } from '../ui';
+import { ErrorBoundary } from '../ui/ErrorBoundary';
+import { ResizablePane } from '../ui/ResizablePane';
+import { describeLocation } from './location';
+import { RestoreBanner } from './RestoreBanner';
+import { ThreadHeader } from './ThreadHeader';
+
+const ReviewPane = lazy(async () => ({ default: (await import('../review/ReviewPane')).ReviewPane }));
+const TerminalPane = lazy(async () => ({ default: (await import('../terminal/TerminalPane')).TerminalPane }));
+
+const Contained = ({ children }: { children: ReactNode }) => (
+  <ErrorBoundary>
+    <Suspense>{children}</Suspense>
+  </ErrorBoundary>
+);
+
+/** A thread counts as read once it is on screen in a window that the user is looking at. */
+function useMarkAsRead({ id, unread }: Thread): void {
+  useEffect(() => {
+    if (!unread) return;
+    const mark = () => document.hasFocus() && attempt(() => call('thread.update', { id, unread: false }));
+    mark();
+    window.addEventListener('focus', mark);
+    return () => window.removeEventListener('focus', mark);
+  }, [id, unread]);
+}
+
+function ThreadView({ thread }: { thread: Thread }) {
+  const project = useProject(thread.projectId);
+  const available = describeLocation(thread).available && !(project?.missing && thread.location === 'local');
+  const reviewOpen = usePaneOpen('review') && available && Boolean(project?.root);
+  const terminalOpen = usePaneOpen('terminal') && available;
+  useMarkAsRead(thread);
+  useEffect(() => remember('project', thread.projectId), [thread.projectId]);
+
+  return (
+    <div data-thread={thread.id} className="flex min-h-0 flex-1 flex-col">
+      <ThreadHeader thread={thread} project={project} available={available} />
+      <div className="flex min-h-0 flex-1">
+        <div className="flex min-w-0 flex-1 flex-col">
+          <div className="mx-auto flex max-h-1/2 w-full max-w-3xl shrink-0 flex-col gap-2 overflow-y-auto px-6 pt-3 empty:hidden">
+            {project?.missing ? <MissingProject project={project} /> : <RestoreBanner thread={thread} />}
+            <SetAsideBanners projectId={thread.projectId} />
+            <SetupPanel thread={thread} />
+            {available && <OverlapWarnings thread={thread} />}
+          </div>
+          <div className="flex min-h-0 flex-1 flex-col">
+            <Contained>
+              <Conversation thread={thread} />
+            </Contained>
+          </div>
+        </div>
+        {reviewOpen && (
+          <ResizablePane
+            name="review"
+            label={t('Resize the changes')}
+            side="right"
+            initial={560}
+            least={280}
+            share={55}
+          >
+            <Contained>
+              <ReviewPane thread={thread} />
+            </Contained>
+          </ResizablePane>
+        )}
+      </div>
+      {terminalOpen && (
+        <ResizablePane
+          name="terminal"
+          label={t('Resize the terminal')}
+          side="bottom"
+          initial={240}
+          least={120}
+          share={55}
+        >
+          <Contained>
+            <TerminalPane thread={thread} />
+          </Contained>
+        </ResizablePane>
+      )}
+    </div>
+  );
+}
+
+export function ThreadPage({ id }: { id: string }) {
+  const thread = useThread(id);
+  const [looked, setLooked] = useState(false);
+  useEffect(() => void refreshThread(id).then(() => setLooked(true)), [id]);
+  if (thread) return <ThreadView thread={thread} />;
+  return (
+    <>
+      <TitleBar title={t('Thread')} />
+      {looked && (
+        <EmptyState
+          icon={MessageSquareOff}
+          title={t('This thread cannot be opened')}
+          description={t('Its record is gone or damaged. The health check in Settings says which.')}
+        >
+          <Button onClick={() => openNewThread()}>{t('New thread')}</Button>
+        </EmptyState>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import { Component, type ReactNode } from 'react';
+import { t } from '../i18n';
+import { ErrorNotice } from './Banner';
+import { Button } from './Button';
+
+/** Keeps a fault in one part of the window from blanking the rest. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, { output?: string }> {
+  override state: { output?: string } = {};
+
+  static getDerivedStateFromError = (error: unknown) => ({ output: (error as Error)?.stack ?? String(error) });
+
+  override componentDidCatch = (error: unknown) => reportError(error);
+
+  override render() {
+    const { output } = this.state;
+    if (!output) return this.props.children;
+    return (
+      <ErrorNotice
+        className="m-6"
+        error={{ code: 'internal', message: t('This view could not be shown. Your work is not affected.'), output }}
+        actions={<Button onClick={() => this.setState({ output: undefined })}>{t('Try again')}</Button>}
+      />
+    );
+  }
+}

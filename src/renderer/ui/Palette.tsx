@@ -1,0 +1,56 @@
+// A search box above a list that the arrow keys move through. The caller does the searching.
+import { Command } from 'cmdk';
+import { type LucideIcon, Search } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+interface PaletteProps {
+  label: string;
+  query: string;
+  onQuery(query: string): void;
+  /** What to say when there are no items. */
+  empty: string;
+  children: ReactNode;
+}
+
+export const Palette = ({ label, query, onQuery, empty, children }: PaletteProps) => (
+  <Command label={label} shouldFilter={false} vimBindings={false} loop className="flex min-h-0 flex-col">
+    <div className="flex h-10 shrink-0 items-center gap-2 border-b px-3">
+      <Search className="size-3.5 text-faint" />
+      <Command.Input
+        autoFocus
+        value={query}
+        onValueChange={onQuery}
+        placeholder={label}
+        className="h-full min-w-0 flex-1 outline-none"
+      />
+    </div>
+    <Command.List label={label} className="max-h-88 min-h-0 scroll-py-1 overflow-y-auto p-1">
+      <Command.Empty className="px-2 py-6 text-center text-faint">{empty}</Command.Empty>
+      {children}
+    </Command.List>
+  </Command>
+);
+
+export const PaletteGroup = ({ label, children }: { label: string; children: ReactNode[] }) =>
+  children.length > 0 && (
+    <Command.Group heading={<p className="px-2 pt-2 pb-1 text-2xs font-medium text-faint">{label}</p>}>
+      {children}
+    </Command.Group>
+  );
+
+interface ItemProps {
+  id: string;
+  title: string;
+  icon?: LucideIcon;
+  onSelect(): void;
+  /** Shown at the end of the row. */
+  children?: ReactNode;
+}
+
+export const PaletteItem = ({ id, title, icon: Icon, onSelect, children }: ItemProps) => (
+  <Command.Item value={id} onSelect={onSelect} className="popup-row min-h-8">
+    {Icon ? <Icon className="size-3.5 text-muted" /> : <span className="size-3.5 shrink-0" />}
+    <span className="min-w-0 flex-1 truncate">{title}</span>
+    <span className="flex max-w-1/2 items-center gap-2 truncate text-xs text-faint">{children}</span>
+  </Command.Item>
+);
