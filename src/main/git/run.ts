@@ -28,6 +28,9 @@ export interface GitResult {
   stdout: Buffer;
 }
 
+/** Open locks that every Git process inherits, so that after a crash they stay held until it too has ended. */
+export const inheritedLocks = new Set<number>();
+
 const plumbingConfig = {
   'core.hooksPath': os.devNull,
   'core.fsmonitor': 'false',
@@ -60,7 +63,7 @@ function execute(folder: string, args: string[], options: GitOptions): Promise<G
   const child = spawn('git', [...config, ...args], {
     cwd: folder,
     env: { ...gitEnvironment(), ...ceiling, ...options.env },
-    stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', ...inheritedLocks],
     detached: options.outlive && process.platform !== 'win32',
     windowsHide: true,
   });

@@ -1,6 +1,7 @@
 // Finishes or undoes the transactions of processes that died.
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CoppiceError, toErrorData } from '../../shared/errors';
 import { keyOf } from '../storage/ids';
 import { tryLockFile, withLock } from '../storage/locks';
@@ -17,12 +18,28 @@ export const repositoryLockName = (key: string) => `repository-${key}`;
 /** The descriptor of a journal whose process is gone. */
 const lockIfAbandoned = (name: string) => unlessAbsent(() => tryLockFile(statePath('journal', name), 'r+')) ?? null;
 
+export const gitLockOf = (journal: string) => `${journal}.git`;
+
+export function removeJournal(journal: string): void {
+  for (const file of [gitLockOf(journal), journal]) unlessAbsent(() => fs.unlinkSync(file));
+}
+
+/** Git processes outlive a killed Coppice. The wait is bounded, since a filter may have left a daemon holding the lock. */
+async function waitForOrphans(journal: string): Promise<void> {
+  for (const giveUpAt = Date.now() + 20_000; Date.now() < giveUpAt; await sleep(10)) {
+    const descriptor = unlessAbsent(() => tryLockFile(gitLockOf(journal), 'r+'));
+    if (descriptor) fs.closeSync(descriptor);
+    if (descriptor !== null) return;
+  }
+}
+
 async function recover(name: string): Promise<void> {
   const file = statePath('journal', name);
   const descriptor = lockIfAbandoned(name);
   if (descriptor === null) return;
   try {
     if (!fs.existsSync(file)) return;
+    await waitForOrphans(file);
     // A line without its end was being written at the crash, so its action never began.
     const lines = fs.readFileSync(descriptor, 'utf8').split('\n').slice(0, -1);
     const { settle } = await import('./transaction');
@@ -30,7 +47,7 @@ async function recover(name: string): Promise<void> {
       path.basename(name, '.jsonl').slice(name.indexOf('-') + 1),
       lines.map((line): JournalLine => JSON.parse(line)),
     );
-    fs.rmSync(file);
+    removeJournal(file);
   } catch (error) {
     const message = `An interrupted operation could not be recovered from ${file}: ${toErrorData(error).message}`;
     throw new CoppiceError('damaged_record', message, { path: file });

@@ -3,11 +3,13 @@
 // Before each action, the step that undoes it is appended to a journal. One last line commits: it lists the record
 // changes that finish the job. Whoever finds an abandoned journal runs the one list or the other.
 import fs from 'node:fs';
+import { inheritedLocks } from '../git/run';
 import { keyOf, newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { tryLockFile } from '../storage/locks';
 import { statePath } from '../storage/paths';
 import { makePrivateFolder } from '../system/files';
+import { gitLockOf, removeJournal } from './recover';
 import { runStep, type Step } from './steps';
 
 export type JournalLine = { version: number; repository: string } | { undo: Step } | { commit: Step[] };
@@ -25,6 +27,7 @@ export class Transaction {
   private readonly cleanups: Step[] = [];
   private readonly file: string;
   private descriptor: number | undefined;
+  private gitLock: number | undefined;
 
   constructor(private readonly repository: string) {
     this.file = statePath('journal', `${keyOf(repository)}-${this.id}.jsonl`);
@@ -57,6 +60,8 @@ export class Transaction {
       const unnamed = `${this.file}.new`;
       this.descriptor = tryLockFile(unnamed) ?? undefined;
       fs.renameSync(unnamed, this.file);
+      this.gitLock = tryLockFile(gitLockOf(this.file)) ?? undefined;
+      if (this.gitLock !== undefined) inheritedLocks.add(this.gitLock);
       this.append({ version: formatVersion, repository: this.repository });
     }
     fs.writeFileSync(this.descriptor ?? -1, `${JSON.stringify(line)}\n`);
@@ -79,8 +84,9 @@ export class Transaction {
     if (this.descriptor === undefined) return;
     try {
       await settle(this.id, this.lines);
-      fs.rmSync(this.file, { force: true });
+      removeJournal(this.file);
     } finally {
+      if (this.gitLock !== undefined && inheritedLocks.delete(this.gitLock)) fs.closeSync(this.gitLock);
       fs.closeSync(this.descriptor);
     }
   }

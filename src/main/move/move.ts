@@ -38,10 +38,11 @@ export async function runMoves(transaction: Transaction, plans: MovePlan[], opti
   );
   signal?.throwIfAborted();
 
+  const group = plans.map(({ scan }) => scan.checkout.root);
   for (const move of moves) await lockAsScanned(transaction, move.plan.scan);
   // Undo runs backwards. A new branch can go only once no checkout is on it; an advanced one must go back first.
   if (branch && !branch.from) transaction.onUndo({ do: 'undoBranch', checkout, ...branch });
-  for (const move of moves) recordMove(transaction, move);
+  for (const move of moves) recordMove(transaction, move, group);
   if (branch?.from) transaction.onUndo({ do: 'undoBranch', checkout, ...branch });
   transaction.flush();
 

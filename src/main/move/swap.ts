@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Position } from '../../shared/model';
 import { changedMeanwhile } from '../capture/changed';
 import { displayPath, folderMaker } from '../capture/contents';
-import { sameBlob, sameStamp } from '../capture/work';
+import { type IndexChange, sameBlob, sameStamp } from '../capture/work';
 import type { Checkout } from '../git/checkout';
 import { editIndex, type IndexEdit } from '../git/index-edit';
 import { type Entry, field, indexPath } from '../git/index-file';
@@ -29,7 +29,10 @@ export interface MoveRecord {
   placed: Stamped[];
   /** Each changed index entry, before and after. */
   entries: [Name, Entry | null, Entry | null][];
+  staged: IndexChange[];
   hashLength: number;
+  /** Every checkout that moves together with this one, itself too. */
+  group: string[];
 }
 
 export const takenFile = (stage: string, position: number) => Buffer.from(path.join(stage, 'old', String(position)));
@@ -40,7 +43,11 @@ export const sideIndex = ({ checkout, stage }: Pick<MoveRecord, 'checkout' | 'st
 
 const positionOf = ({ head, branch }: Position): Position => ({ head, branch });
 
-export function recordMove(transaction: Transaction, { plan, stage, taken, placed }: StagedMove): void {
+export function recordMove(
+  transaction: Transaction,
+  { plan, stage, taken, placed }: StagedMove,
+  group: string[],
+): void {
   const { checkout, work, index } = plan.scan;
   const changed = plan.differences.filter(({ now, wanted }) => !sameEntry(now.entry, wanted.entry));
   const entries = changed.map(({ name, now, wanted }): MoveRecord['entries'][number] => [
@@ -53,7 +60,18 @@ export function recordMove(transaction: Transaction, { plan, stage, taken, place
     transaction.eitherWay({ do: 'delete', path: sideIndex({ checkout, stage }, which) });
   transaction.onUndo({
     do: 'undoMove',
-    move: { checkout, stage, from, to, taken, placed, entries, hashLength: index.hashLength },
+    move: {
+      checkout,
+      stage,
+      from,
+      to,
+      taken,
+      placed,
+      entries,
+      staged: work.index,
+      hashLength: index.hashLength,
+      group,
+    },
   });
 }
 

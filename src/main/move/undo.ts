@@ -2,9 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { folderMaker, passesLink } from '../capture/contents';
+import { pin } from '../capture/pins';
 import { storeFiles } from '../capture/store';
 import { walk } from '../capture/walk';
-import { sameStamp } from '../capture/work';
+import { cleanWork, sameStamp } from '../capture/work';
 import { findCheckout } from '../git/checkout';
 import { editIndex, type IndexEdit } from '../git/index-edit';
 import { indexPath, readIndex } from '../git/index-file';
@@ -21,9 +22,12 @@ import { pruneFolders, renameInto } from './rename';
 import { namesOf } from './stage';
 import { type MoveRecord, sideIndex, takenFile } from './swap';
 
+const rescueName = ({ stage }: MoveRecord) => `recovered-${path.basename(stage).slice(-6)}`;
+
 /** Keeps a file that cannot go back, because newer work is in its place. Doctor and the window report these. */
-async function rescue({ stage, checkout }: MoveRecord, position: number, name: Name): Promise<void> {
-  const folder = statePath('recovered', `${path.basename(checkout.root)}-${path.basename(stage).slice(-6)}`);
+async function rescue(move: MoveRecord, position: number, name: Name): Promise<void> {
+  const { stage } = move;
+  const folder = statePath('recovered', rescueName(move));
   const [old, number] = [path.join(stage, 'old'), String(position)];
   const files = Array.from(walk(old, number), (file) => ({ ...file, name: name + file.name.slice(number.length) }));
   await deleteTree(fileAt(folder, name));
@@ -77,6 +81,8 @@ export async function undoMove(move: MoveRecord, owner: string): Promise<void> {
       ([from.head, to.head].includes(position.head) && [from.branch, to.branch, null].includes(position.branch)));
   if (!position || !isOurs) {
     // The user has committed or switched branch on what they found. That stands, and what the move took is kept.
+    if (position && lstat(sideIndex(move, 'old')))
+      await pin(rescueName(move), { ...cleanWork(checkout.repository, from), index: move.staged });
     for (const [number, [name]] of move.taken.entries())
       if (lstat(takenFile(move.stage, number))) await rescue(move, number, name);
     return;
@@ -85,7 +91,6 @@ export async function undoMove(move: MoveRecord, owner: string): Promise<void> {
   await undoIndex(move, owner);
   if (!from.head || (position.head === from.head && position.branch === from.branch)) return;
   const [tips, listed] = await Promise.all([branchTips(checkout), listWorktrees(checkout)]);
-  const canReturn =
-    from.branch && tips.get(from.branch) === from.head && !holderOf(listed, from.branch, [checkout.root]);
+  const canReturn = from.branch && tips.get(from.branch) === from.head && !holderOf(listed, from.branch, move.group);
   await moveHead(checkout, position, { head: from.head, branch: canReturn ? from.branch : null });
 }
