@@ -41,4 +41,4 @@ export const formatPath = (path: string) =>
 export const formatPosition = ({ branch, head }: { branch: string | null; head: string | null }) =>
   branch ?? (head ? t('detached at {{commit}}', { commit: shortCommit(head) }) : t('detached'));
 
-export const titleOf = ({ title }: { title: string }) => title || t('Untitled thread');
+export const titleOf = ({ title }: { title: string }) => title || t('New thread');

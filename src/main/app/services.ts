@@ -1,9 +1,12 @@
 // What runs beside the window. It loads after the window has begun to, and never holds up the first paint.
 import { app } from 'electron';
 import { subscribe } from '../events';
+import { watchState } from '../watch/state';
+import { followTurns } from './attention';
+import { manageLifetime } from './lifetime';
 import { startLog } from './log';
 import { offerEditMenu } from './menu';
-import { saveRemembered } from './remembered';
+import { scheduleUpkeep } from './upkeep';
 import { applyTheme, mainWindow } from './window';
 
 export function startServices(): void {
@@ -11,9 +14,12 @@ export function startServices(): void {
   if (!window) return;
   startLog(window.webContents, app.getVersion());
   offerEditMenu(window.webContents);
+  manageLifetime(window, scheduleUpkeep());
+  followTurns();
   subscribe((event) => event.type === 'settings.changed' && applyTheme());
-  app.once('before-quit', (event) => {
-    event.preventDefault();
-    void saveRemembered().finally(() => app.exit());
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    console.error(`The window's process ended: ${reason}`);
+    if (reason === 'crashed' || reason === 'oom') window.webContents.reload();
   });
+  watchState().catch(console.error);
 }

@@ -24,7 +24,13 @@ export function everyday<T>(
   action: (git: SimpleGit) => Promise<T>,
   { signal, onOutput, input, env: extra }: EverydayOptions = {},
 ): Promise<T> {
-  const env = { ...gitEnvironment(), GIT_CEILING_DIRECTORIES: path.dirname(root), ...extra };
+  // SSH asks through a dialog or fails. It never waits on a terminal that nobody is watching.
+  const env = {
+    SSH_ASKPASS_REQUIRE: 'force',
+    ...gitEnvironment(),
+    GIT_CEILING_DIRECTORIES: path.dirname(root),
+    ...extra,
+  };
   let failure: string | undefined;
   return withinBudget(async () => {
     signal?.throwIfAborted();

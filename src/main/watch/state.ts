@@ -6,21 +6,21 @@ import { home, statePath } from '../storage/paths';
 import { makePrivateFolder } from '../system/files';
 import { inBursts, type Stop, watchFolders } from './folders';
 
-const threadChanged = (id: string): EngineEvent => ({ type: 'thread.changed', id });
+const threadChanged = (id: string): EngineEvent[] => [{ type: 'thread.changed', id }];
 
-const folderEvents: Record<string, (id: string) => EngineEvent> = {
+const folderEvents: Record<string, (id: string) => EngineEvent[]> = {
   threads: threadChanged,
   running: threadChanged,
-  'worktree-records': () => ({ type: 'worktrees.changed' }),
-  'set-asides': () => ({ type: 'setAsides.changed' }),
+  'worktree-records': (id) => [{ type: 'worktrees.changed' }, { type: 'worktreeRecord.changed', id }],
+  'set-asides': () => [{ type: 'setAsides.changed' }],
 };
 
-const fileEvents: Record<string, EngineEvent> = {
-  'projects.json': { type: 'projects.changed' },
-  'settings.json': { type: 'settings.changed' },
+const fileEvents: Record<string, EngineEvent[]> = {
+  'projects.json': [{ type: 'projects.changed' }],
+  'settings.json': [{ type: 'settings.changed' }],
 };
 
-function eventFor(file: string): EngineEvent | undefined {
+function eventsFor(file: string): EngineEvent[] | undefined {
   const [first = '', name] = path.relative(home(), file).split(path.sep);
   if (!name) return fileEvents[first];
   const id = /^([\w-]+)(\.json|\.approval)?$/.exec(name)?.[1];
@@ -34,7 +34,6 @@ export function watchState(): Promise<Stop> {
     for (const event of events) emit(JSON.parse(event));
   });
   return watchFolders([home(), ...folders], 0, (file) => {
-    const event = eventFor(file);
-    if (event) announce(JSON.stringify(event));
+    for (const event of eventsFor(file) ?? []) announce(JSON.stringify(event));
   });
 }

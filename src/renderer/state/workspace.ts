@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { coalesce } from '../../shared/coalesce';
 import type { SetAside } from '../../shared/commands/handoff';
 import { hasCode } from '../../shared/errors';
-import type { Project, Thread } from '../../shared/model';
+import type { Project, Thread, ThreadWorktree } from '../../shared/model';
 import type { Settings } from '../../shared/settings';
 import { call, subscribe } from '../engine/client';
 import { showError } from '../ui/toast';
@@ -83,9 +83,9 @@ export const refreshProjects = reader(async () => {
 const refreshSetAsides = reader(async () => useWorkspace.setState({ setAsides: await call('handoff.setAsides', {}) }));
 const refreshSettings = reader(async () => useWorkspace.setState({ settings: await call('settings.get', {}) }));
 
-function refreshWorktreeThreads(): void {
+function refreshThreadsIn(isAffected: (worktree: ThreadWorktree) => boolean): void {
   for (const { id, worktree } of useWorkspace.getState().threads.values()) {
-    if (worktree && worktree.state !== 'removed') stale.add(id);
+    if (worktree && isAffected(worktree)) stale.add(id);
   }
   void readThreads();
 }
@@ -95,14 +95,14 @@ export async function loadWorkspace(): Promise<void> {
     if (event.type === 'thread.changed') void refreshThread(event.id);
     if (event.type === 'checkout.changed' && event.threadId) void refreshThread(event.threadId);
     if (event.type === 'projects.changed') void Promise.all([refreshProjects(), refreshAllThreads()]);
-    if (event.type === 'worktrees.changed') void refreshAllThreads();
+    if (event.type === 'worktreeRecord.changed') refreshThreadsIn(({ id }) => id === event.id);
     if (event.type === 'setAsides.changed') void refreshSetAsides();
     if (event.type === 'settings.changed') void refreshSettings();
   });
   // A folder that was moved or deleted while the user was elsewhere sends no event.
   window.addEventListener('focus', () => {
     void refreshProjects();
-    refreshWorktreeThreads();
+    refreshThreadsIn(({ state }) => state !== 'removed');
   });
   await Promise.all([refreshProjects(), refreshAllThreads(), refreshSettings()]);
   useWorkspace.setState({ loaded: true });

@@ -36,5 +36,8 @@ export const checkout = {
   watch: returning().from({ target: checkoutTarget }),
 };
 
-/** Files, index, HEAD or refs of a watched checkout changed. It carries the id that the watch named. */
-export type CheckoutEvent = { type: 'checkout.changed'; root: string; threadId?: string; projectId?: string };
+export type CheckoutEvent =
+  /** Files, index, HEAD or refs of a watched checkout changed. It carries the id that the watch named. */
+  | { type: 'checkout.changed'; root: string; threadId?: string; projectId?: string }
+  /** From the state watcher: which record a `worktrees.changed` was about. */
+  | { type: 'worktreeRecord.changed'; id: string };

@@ -1,0 +1,42 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { home } from '../main/storage/paths';
+import { CoppiceError } from '../shared/errors';
+
+/** This file is bundled into out/cli. */
+const appFolder = path.resolve(__dirname, '../..');
+
+/** The program and its first arguments. In the packaged app, the command line runs on the app's own executable. */
+async function windowCommand(): Promise<[string, ...string[]]> {
+  if (process.versions.electron) return [process.execPath];
+  if (!fs.existsSync(path.join(appFolder, 'out/main/app.cjs'))) {
+    throw new CoppiceError('not_found', `The window has not been built. Run npm run build in ${appFolder}.`);
+  }
+  const script = pathToFileURL(path.join(appFolder, 'scripts/electron-runtime.mjs')).href;
+  const { electronRuntime, electronFlags } = await import(/* @vite-ignore */ script);
+  return [electronRuntime(), appFolder, ...electronFlags];
+}
+
+/** Starts the app, which passes the folder on if it is running already. */
+export async function launchWindow(folder: string): Promise<void> {
+  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
+  if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
+    throw new CoppiceError(
+      'not_found',
+      'There is no display to open the window on. Every other command works without one.',
+    );
+  }
+  const [program, ...args] = await windowCommand();
+  const child = spawn(program, [...args, `--project=${folder}`], {
+    // Not the current folder, which the app would otherwise keep in use for as long as it runs.
+    cwd: home(),
+    env: { ...env, COPPICE_HOME: home() },
+    detached: true,
+    stdio: 'ignore',
+  });
+  await once(child, 'spawn');
+  child.unref();
+}

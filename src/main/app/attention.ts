@@ -1,0 +1,57 @@
+// Notifications, and staying awake, both derived from which turns are running in any process.
+import { Notification, powerSaveBlocker } from 'electron';
+import { t } from '../../shared/i18n';
+import { subscribe } from '../events';
+import { readSettings } from '../settings/store';
+import { threads } from '../threads/store';
+import { titleOf } from '../threads/view';
+import { activeTurns, isRunning } from '../turns/activity';
+import { inBursts } from '../watch/folders';
+import { ask } from './intents';
+import { mainWindow } from './window';
+
+/** By thread. A notification that is garbage collected no longer reports its click. */
+const shown = new Map<string, Notification>();
+let blocker: number | undefined;
+
+function notify(threadId: string, needsApproval: boolean): void {
+  if (mainWindow()?.isFocused() || !readSettings().notifications) return;
+  const thread = threads.find(threadId);
+  if (!thread || (!needsApproval && (thread.sideOf || thread.outcome === 'interrupted'))) return;
+  const ending = thread.outcome === 'failed' ? t('The turn failed.') : t('The turn has finished.');
+  const notification = new Notification({
+    title: titleOf(thread),
+    body: needsApproval ? t('Needs your approval.') : ending,
+  });
+  notification.on('click', () => ask({ threadId }));
+  shown.get(threadId)?.close();
+  shown.set(threadId, notification);
+  notification.show();
+}
+
+function stayAwake(needed: boolean): void {
+  if (needed) blocker ??= powerSaveBlocker.start('prevent-app-suspension');
+  else if (blocker !== undefined) {
+    powerSaveBlocker.stop(blocker);
+    blocker = undefined;
+  }
+}
+
+export function followTurns(): void {
+  let known = activeTurns();
+  // The pause lets a queued prompt take over, and the turn's outcome reach its record.
+  const compare = inBursts<void>(150, () => {
+    const [before, now] = [known, activeTurns()];
+    known = now;
+    stayAwake(now.size > 0);
+    for (const [id, { needsApproval }] of now) if (needsApproval && !before.get(id)?.needsApproval) notify(id, true);
+    for (const id of before.keys()) if (!now.has(id)) notify(id, false);
+  });
+  subscribe((event) => {
+    if (event.type !== 'thread.changed') return;
+    // Noted at once, so that a turn shorter than the pause is not missed.
+    if (!known.has(event.id) && isRunning(event.id)) known.set(event.id, { needsApproval: false });
+    compare();
+  });
+  compare();
+}

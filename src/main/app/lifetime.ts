@@ -1,0 +1,78 @@
+// Closing the window never ends a turn. Only Quit does, and it asks first.
+import { setTimeout as delay } from 'node:timers/promises';
+import { app, type BrowserWindow, dialog, Menu, nativeImage, Tray } from 'electron';
+import { t, tn } from '../../shared/i18n';
+import { activeTurns } from '../turns/activity';
+import { shutDown } from '../turns/shutdown';
+import { cancelCalls } from './ipc';
+import { appFile } from './page';
+import { saveRemembered } from './remembered';
+import { rememberBounds, showWindow } from './window';
+
+/** Whatever is cut short after this is finished or undone from its journal at the next start. */
+const patienceMs = 15_000;
+
+async function agreesToQuit(): Promise<boolean> {
+  const running = activeTurns().size;
+  if (running === 0) return true;
+  const { response } = await dialog.showMessageBox({
+    type: 'question',
+    message: tn('{{count}} thread is still running.', '{{count}} threads are still running.', running),
+    detail: t('Quitting interrupts the turns that were started in this window. Their work so far is kept.'),
+    buttons: [t('Quit'), t('Cancel')],
+    defaultId: 1,
+    cancelId: 1,
+  });
+  return response === 0;
+}
+
+const endWork = () => [
+  shutDown(),
+  cancelCalls(),
+  import('../terminals/sessions').then(({ closeAllTerminals }) => closeAllTerminals()),
+  import('../environments/setup').then(({ stopAllSetups }) => stopAllSetups()),
+];
+
+/** Off macOS there is no Dock, so a tray icon shows that the app is still there. */
+function waitInTray(window: BrowserWindow): void {
+  const tray = new Tray(nativeImage.createFromPath(appFile('resources', 'icon.png')).resize({ width: 32 }));
+  tray.setToolTip('Coppice');
+  tray.setContextMenu(Menu.buildFromTemplate([{ label: t('Show Coppice'), click: showWindow }, { role: 'quit' }]));
+  tray.on('click', showWindow);
+  window.once('show', () => tray.destroy());
+}
+
+export function manageLifetime(window: BrowserWindow, stopUpkeep: () => Promise<unknown>): void {
+  let phase: 'open' | 'quitting' | 'done' = 'open';
+
+  async function quit(): Promise<void> {
+    phase = 'quitting';
+    if (!(await agreesToQuit())) {
+      phase = 'open';
+      return;
+    }
+    rememberBounds();
+    window.hide();
+    await Promise.race([Promise.allSettled([...endWork(), stopUpkeep()]), delay(patienceMs)]);
+    await saveRemembered().catch(console.error);
+    phase = 'done';
+    app.quit();
+  }
+
+  app.on('before-quit', (event) => {
+    if (phase === 'done') return;
+    event.preventDefault();
+    if (phase === 'open') void quit();
+  });
+
+  window.on('close', (event) => {
+    if (phase === 'done') return;
+    event.preventDefault();
+    const mac = process.platform === 'darwin';
+    if (!mac && activeTurns().size === 0) return app.quit();
+    // Hiding a full-screen window would leave its space black.
+    if (mac && window.isFullScreen()) window.once('leave-full-screen', () => window.hide()).setFullScreen(false);
+    else window.hide();
+    if (!mac) waitInTray(window);
+  });
+}

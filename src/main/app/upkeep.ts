@@ -1,0 +1,31 @@
+import { coalesce } from '../../shared/coalesce';
+import { subscribe } from '../events';
+import { inBackground } from '../git/budget';
+import { shellEnvironment } from './shell-environment';
+
+const afterLaunchMs = 5000;
+const afterRequestMs = 500;
+
+/** Tidies shortly after launch and whenever the engine asks. The result stops it. */
+export function scheduleUpkeep(): () => Promise<unknown> {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const tidy = coalesce(async () => {
+    if (signal.aborted) return;
+    const { call } = await import('../engine');
+    await shellEnvironment();
+    await inBackground(() => call('upkeep.tidy', {}, { signal })).catch(
+      (error) => signal.aborted || console.warn(error),
+    );
+  });
+  let timer = setTimeout(tidy, afterLaunchMs);
+  subscribe(({ type }) => {
+    if (type !== 'upkeep.due' && type !== 'settings.changed') return;
+    clearTimeout(timer);
+    timer = setTimeout(tidy, afterRequestMs);
+  });
+  return () => {
+    stopping.abort();
+    return tidy();
+  };
+}

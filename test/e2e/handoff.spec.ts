@@ -1,0 +1,106 @@
+import fs from 'node:fs';
+import { exists, read, write } from '../support/world';
+import { expect, test } from './support/app';
+import { button, runCommand, sidebarRow, startWithShell, whereabouts } from './support/steps';
+
+test('start in a worktree, branch, hand off to Local, restart and hand back', { tag: '@core' }, async ({
+  app,
+  world,
+}) => {
+  const { local } = world;
+  world.dirty(local);
+  write(local, { '.env': 'SECRET=1\n' });
+  const before = world.state(local);
+  const changes = before.status.length;
+
+  let page = await app.launch();
+  await expect(button(page, 'Add a project')).toBeVisible();
+  await app.screenshots('first-run');
+  await app.willPick(local);
+  await button(page, 'Add a project').click();
+  await expect(page.getByRole('checkbox', { name: `Start with ${changes} uncommitted changes` })).toBeChecked();
+  await app.screenshots('new-thread');
+
+  await startWithShell(page, 'echo 20 > tax.txt; echo "tax is $(cat tax.txt)"');
+  await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('tax is 20');
+  await expect(whereabouts(page)).toContainText(`detached at ${before.head.slice(0, 7)}`);
+  await expect(whereabouts(page)).toContainText(`${changes + 1} changes`);
+  const [{ cwd: worktree }] = await app.call('thread.list');
+  const { '.env': secret, ...carried } = before.files;
+  const work = world.work(worktree);
+  expect(work.files).toEqual({ ...carried, 'tax.txt': '- 20\n' });
+  expect(work.index).toEqual(before.index);
+  expect(world.state(local)).toEqual(before);
+  await app.screenshots('thread');
+
+  await button(page, 'Create branch here').click();
+  await page.getByRole('textbox', { name: 'Branch name' }).fill('feature/tax');
+  await app.screenshots('create-branch');
+  await page.keyboard.press('Enter');
+  await expect(whereabouts(page)).toContainText('feature/tax');
+  expect(world.state(worktree)).toEqual({ ...work, branch: 'feature/tax' });
+
+  await button(page, 'Hand off').click();
+  await expect(page.getByRole('dialog')).toContainText(`${changes} changes in Local are set aside`);
+  await app.screenshots('handoff');
+  await button(page, 'Set aside and hand off').click();
+  await expect(whereabouts(page)).toContainText('Local');
+  expect(world.state(local)).toEqual({ ...work, files: { ...work.files, '.env': secret }, branch: 'feature/tax' });
+  expect([world.branchOf(worktree), world.status(worktree)]).toEqual([null, []]);
+
+  page = await app.restart();
+  await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('tax is 20');
+  await expect(page.getByText(`${changes} changes from main are set aside`)).toBeVisible();
+  await expect(whereabouts(page)).toContainText('feature/tax');
+  await app.screenshots('visiting');
+
+  await button(page, 'Hand back').click();
+  await button(page.getByRole('dialog'), 'Hand back').click();
+  await expect(whereabouts(page)).toContainText('Worktree');
+  await expect(page.getByText('are set aside')).toBeHidden();
+  expect(world.state(local)).toEqual(before);
+  expect(world.state(worktree)).toEqual({ ...work, branch: 'feature/tax' });
+});
+
+test('a blocked handoff offers the way out, and Apply and Put back work', async ({ app, world }) => {
+  const { local } = world;
+  world.git(local, 'worktree', 'add', '-b', 'taken', `${world.root}/other`);
+  const page = await app.launch();
+  const thread = await app.openThread();
+  write(thread.cwd, { 'tax.txt': '20\n' });
+  await expect(whereabouts(page)).toContainText('1 change');
+
+  await runCommand(page, 'Apply to Local');
+  await expect(page.getByRole('dialog')).toContainText('tax.txt');
+  await app.screenshots('apply');
+  await button(page, 'Apply').click();
+  await expect(page.getByText('Applied 1 file to Local.')).toBeVisible();
+  expect(read(local, 'tax.txt')).toBe('20\n');
+  fs.rmSync(`${local}/tax.txt`);
+  write(local, { 'a.txt': 'mine\n' });
+  const before = world.state(local);
+
+  await button(page, 'Hand off').click();
+  const dialog = page.getByRole('dialog', { name: 'Hand off to Local' });
+  await dialog.getByRole('textbox', { name: 'Branch' }).fill('taken');
+  await expect(dialog.getByRole('alert')).toContainText(`${world.root}/other`);
+  await expect(dialog.locator('[type=submit]')).toBeDisabled();
+  await app.screenshots('handoff-blocked');
+  await app.expectAccessible();
+  await button(dialog, 'Use another name').click();
+  await button(dialog, 'Set aside and hand off').click();
+  await expect(whereabouts(page)).toContainText('Local');
+
+  world.commit(local, { 'tax.txt': '20\n' });
+  await expect(whereabouts(page)).toContainText('No changes');
+  await runCommand(page, 'Archive thread');
+  await expect(sidebarRow(page, 'Add tax')).toBeHidden();
+  await button(page, 'View').click();
+  await expect(page.getByRole('dialog', { name: 'Set aside from main' })).toContainText('a.txt');
+  await page.keyboard.press('Escape');
+  await app.screenshots('set-aside');
+  await button(page, 'Put back').click();
+  await expect(page.getByText('is set aside')).toBeHidden();
+  expect(world.state(local)).toEqual(before);
+  expect(exists(local, 'tax.txt')).toBe(false);
+});

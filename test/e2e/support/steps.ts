@@ -1,0 +1,33 @@
+// What a user does in several tests.
+import type { Page } from '@playwright/test';
+import { expect } from './app';
+
+export const sidebar = (page: Page) => page.getByRole('navigation', { name: 'Sidebar' });
+export const sidebarRow = (page: Page, name: string) => sidebar(page).locator('[data-row]').filter({ hasText: name });
+export const whereabouts = (page: Page) => page.getByTestId('whereabouts');
+export const button = (scope, name: string | RegExp) => scope.getByRole('button', { name, exact: true });
+
+export async function chooseFromRowMenu(page: Page, row: string, item: string) {
+  await sidebarRow(page, row).first().hover();
+  await button(sidebar(page), `Actions for ${row}`).click();
+  await page.getByRole('menuitem', { name: item }).click();
+}
+
+export async function runCommand(page: Page, title: string) {
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Search commands and threads' }).fill(title);
+  await expect(page.getByRole('option', { selected: true })).toContainText(title);
+  await page.keyboard.press('Enter');
+}
+
+export async function send(page: Page, prompt: string) {
+  await page.getByRole('textbox', { name: 'Prompt' }).fill(prompt);
+  await button(page, 'Send').click();
+}
+
+/** From the New thread page. */
+export async function startWithShell(page: Page, prompt: string) {
+  await page.getByRole('combobox', { name: 'Agent' }).click();
+  await page.getByRole('option', { name: 'Shell' }).click();
+  await send(page, prompt);
+}

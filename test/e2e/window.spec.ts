@@ -1,0 +1,162 @@
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { electronRuntime } from '../../scripts/electron-runtime.mjs';
+import { cliEntry, exists, read, write } from '../support/world';
+import { expect, test } from './support/app';
+import { button, runCommand, send, sidebar, sidebarRow, startWithShell, whereabouts } from './support/steps';
+
+const heading = (page, name: string) => page.getByRole('heading', { level: 1, name, exact: true });
+
+test('works from the keyboard, passes axe, and shows titles as text', async ({ app, world }) => {
+  const page = await app.launch();
+  await app.resize(900, 600);
+  await expect(button(page, 'Add a project')).toBeFocused();
+  await app.expectAccessible();
+  await app.willPick(world.local);
+  await page.keyboard.press('ControlOrMeta+o');
+  await expect(button(page, 'Start from main')).toBeVisible();
+  await app.expectAccessible();
+
+  const hostile = '<img src=x onerror=alert(1)> $(touch x) {{count}} 消費税を追加する';
+  await app.openThread({ title: hostile });
+  await app.openThread({ title: 'Fix login' });
+  await page.keyboard.press('ControlOrMeta+Shift+]');
+  await expect(heading(page, hostile)).toBeVisible();
+  await expect(page.locator('img[src=x]')).toHaveCount(0);
+  await expect(whereabouts(page)).toContainText('No changes');
+  await app.screenshots('small-thread');
+  await app.expectAccessible();
+  await page.keyboard.press('ControlOrMeta+1');
+  await expect(heading(page, 'Fix login')).toBeVisible();
+
+  await runCommand(page, 'Rename thread');
+  await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused();
+  await page.keyboard.type('Fix logout');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await sidebarRow(page, 'Fix logout').focus();
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(heading(page, hostile)).toBeVisible();
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await expect(page.getByRole('option', { name: 'Create branch here' })).toBeVisible();
+  await app.screenshots('command-menu');
+  await app.expectAccessible();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toBeHidden();
+
+  await page.keyboard.press('ControlOrMeta+,');
+  await expect(page.getByText('No archived threads.')).toBeVisible();
+  await app.screenshots('settings');
+  await app.expectAccessible();
+  await page.getByRole('radio', { name: 'Dark' }).press('Space');
+  await expect.poll(() => app.electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
+
+  await page.getByRole('separator', { name: 'Resize the sidebar' }).press('ArrowRight');
+  await page.keyboard.press('ControlOrMeta+b');
+  await expect(sidebar(page)).toBeHidden();
+  const again = await app.restart();
+  await expect(heading(again, 'Settings')).toBeVisible();
+  await again.keyboard.press('ControlOrMeta+b');
+  await expect(again.getByRole('separator', { name: 'Resize the sidebar' })).toHaveAttribute('aria-valuenow', '280');
+});
+
+test('follows Git in a terminal and the command line', async ({ app, world }) => {
+  const page = await app.launch();
+  const thread = world.cli('new', '-C', world.local, '--agent', 'shell', '--title', 'From the terminal');
+  await sidebarRow(page, 'From the terminal').click();
+  await expect(whereabouts(page)).toContainText('No changes');
+
+  write(thread.cwd, { 'src/new/deep.txt': 'one\ntwo\n', 'a.txt': 'changed\n' });
+  await expect(whereabouts(page)).toContainText('2 changes+3−1');
+  world.git(thread.cwd, 'switch', '--create', 'by-hand');
+  await expect(whereabouts(page)).toContainText('by-hand');
+  await expect(button(page, 'Create branch here')).toBeHidden();
+  world.git(thread.cwd, 'bisect', 'start');
+  await expect(whereabouts(page)).toContainText('bisect in progress');
+
+  const notes = path.join(world.root, 'notes');
+  fs.mkdirSync(notes);
+  const env = { ...app.env, ELECTRON_OVERRIDE_DIST_PATH: path.dirname(electronRuntime()) };
+  await promisify(execFile)(process.execPath, [cliEntry, 'open', notes], { env });
+  await expect(button(page, 'Project: notes')).toBeVisible();
+  await expect(page.getByRole('radio', { name: 'Worktree' })).toBeDisabled();
+  await app.screenshots('no-git');
+});
+
+test('starts from a fetched remote branch, and Cancel leaves nothing behind', async ({ app, world }) => {
+  const origin = world.repository('origin');
+  world.git(origin, 'switch', '--create', 'release');
+  world.commit(origin, { '.gitattributes': 'slow.txt filter=slow\n', 'slow.txt': 'released\n' });
+  world.git(world.local, 'remote', 'add', 'origin', origin);
+  const gate = path.join(world.root, 'gate');
+  world.git(
+    world.local,
+    'config',
+    'filter.slow.smudge',
+    `until [ -e ${gate} ] || [ ! -e ${world.root} ]; do sleep 0.1; done; cat`,
+  );
+
+  const page = await app.launch(`--project=${world.local}`);
+  await button(page, 'Start from main').click();
+  await button(page, 'Fetch').click();
+  await expect(page.getByRole('option', { name: 'origin/release' })).toBeVisible();
+  await app.screenshots('base-picker');
+  await page.getByRole('combobox', { name: 'Search branches' }).fill('rel');
+  await page.keyboard.press('Enter');
+  await expect(button(page, 'Start from origin/release')).toBeVisible();
+
+  await startWithShell(page, 'cat slow.txt');
+  await expect(sidebar(page).getByRole('img', { name: 'Starting' })).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Steps' })).not.toHaveText('Getting ready');
+  await app.screenshots('starting');
+  await button(page, 'Cancel').click();
+  await expect(page.getByRole('textbox', { name: 'Prompt' })).toHaveValue('cat slow.txt');
+  expect(await app.call('thread.list')).toEqual([]);
+  expect(world.git(world.local, 'worktree', 'list').split('\n')).toHaveLength(1);
+
+  fs.writeFileSync(gate, '');
+  await button(page, 'Send').click();
+  await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('released');
+});
+
+test('a turn outlives the window, notifies when it ends, and Quit asks first', async ({ app, world }) => {
+  const page = await app.launch();
+  const thread = await app.openThread();
+  await send(page, 'until [ -e go ]; do sleep 0.1; done; echo done > out.txt');
+  await expect(sidebar(page).getByRole('img', { name: 'Running' })).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+n');
+
+  // The desktop's own dialogs and notifications are outside the page, so they are recorded instead of shown.
+  await app.electron.evaluate(({ app, dialog, Notification }) => {
+    Notification.prototype.show = function () {
+      globalThis.notification = this;
+    };
+    dialog.showMessageBox = async ({ message }) => {
+      globalThis.question = message;
+      return { response: 1 };
+    };
+    app.quit();
+  });
+  await expect.poll(() => app.electron.evaluate(() => globalThis.question)).toBe('1 thread is still running.');
+
+  const window = await app.electron.browserWindow(page);
+  await window.evaluate((it) => it.close());
+  await expect.poll(() => window.evaluate((it) => it.isVisible() || it.isFocused())).toBe(false);
+  expect(exists(thread.cwd, 'out.txt')).toBe(false);
+  write(thread.cwd, { go: '' });
+  await expect.poll(() => app.electron.evaluate(() => globalThis.notification?.title)).toBe('Add tax');
+  expect(read(thread.cwd, 'out.txt')).toBe('done\n');
+
+  await app.electron.evaluate(() => globalThis.notification.emit('click'));
+  await expect(heading(page, 'Add tax')).toBeVisible();
+  expect(await window.evaluate((it) => it.isVisible())).toBe(true);
+
+  await send(page, 'sleep 600');
+  await expect(sidebar(page).getByRole('img', { name: 'Running' })).toBeVisible();
+  await app.quit();
+  expect(world.cli('show', thread.id)).toMatchObject({ running: false, outcome: 'interrupted' });
+});
