@@ -1,6 +1,6 @@
 // One list of what the user can do now. It feeds the shortcuts, the command menu and the native menus.
 import type { LucideIcon } from 'lucide-react';
-import { useEffect, useEffectEvent } from 'react';
+import { useLayoutEffect, useRef } from 'react';
 import type { NativeMenuItem } from '../../shared/bridge';
 import { isMac } from '../engine/client';
 import { attempt } from '../ui/toast';
@@ -25,9 +25,12 @@ const sources = new Set<() => Action[]>();
 
 /** Offers the actions for as long as the component is mounted. */
 export function useActions(actions: (Action | false | null | undefined)[]): void {
-  const latest = useEffectEvent(() => actions.filter((action) => !!action));
-  useEffect(() => {
-    const source = () => latest();
+  const latest = useRef(actions);
+  useLayoutEffect(() => {
+    latest.current = actions;
+  });
+  useLayoutEffect(() => {
+    const source = () => latest.current.filter((action) => !!action);
     sources.add(source);
     return () => void sources.delete(source);
   }, []);

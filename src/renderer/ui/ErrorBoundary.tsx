@@ -3,13 +3,25 @@ import { t } from '../i18n';
 import { ErrorNotice } from './Banner';
 import { Button } from './Button';
 
+import { showError } from './toast';
+
+interface Props {
+  /** For something without a place on the page. The fault is then shown as a toast. */
+  onFault?(): void;
+  children: ReactNode;
+}
+
 /** Keeps a fault in one part of the window from blanking the rest. */
-export class ErrorBoundary extends Component<{ children: ReactNode }, { output?: string }> {
+export class ErrorBoundary extends Component<Props, { output?: string }> {
   override state: { output?: string } = {};
 
   static getDerivedStateFromError = (error: unknown) => ({ output: (error as Error)?.stack ?? String(error) });
 
-  override componentDidCatch = (error: unknown) => reportError(error);
+  override componentDidCatch(error: unknown) {
+    reportError(error);
+    if (this.props.onFault) showError(error);
+    this.props.onFault?.();
+  }
 
   override render() {
     const { output } = this.state;

@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { t } from '../i18n';
 import { Button } from './Button';
 import { Dialog } from './Dialog';
+import { ErrorBoundary } from './ErrorBoundary';
 
 const useDialogs = create<{ open: { key: number; node: ReactNode }[] }>(() => ({ open: [] }));
 let lastKey = 0;
@@ -12,7 +13,12 @@ let lastKey = 0;
 export function showDialog(render: (close: () => void) => ReactNode): void {
   const key = ++lastKey;
   const close = () => useDialogs.setState(({ open }) => ({ open: open.filter((dialog) => dialog.key !== key) }));
-  useDialogs.setState(({ open }) => ({ open: [...open, { key, node: <Suspense>{render(close)}</Suspense> }] }));
+  const node = (
+    <ErrorBoundary onFault={close}>
+      <Suspense>{render(close)}</Suspense>
+    </ErrorBoundary>
+  );
+  useDialogs.setState(({ open }) => ({ open: [...open, { key, node }] }));
 }
 
 export function DialogHost() {
