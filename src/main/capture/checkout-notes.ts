@@ -1,9 +1,8 @@
 // What Coppice remembers about a checkout between scans.
 import * as z from 'zod/mini';
-import { CoppiceError } from '../../shared/errors';
 import type { Checkout } from '../git/checkout';
 import { keyOf } from '../storage/ids';
-import { formatVersion, orDamage } from '../storage/json-file';
+import { formatVersion } from '../storage/json-file';
 import { recordFolder } from '../storage/records';
 
 const names = z.array(z.string());
@@ -22,14 +21,9 @@ const conversionCheck = z.object({
   differing: names,
 });
 
-export type ConversionCheck = z.infer<typeof conversionCheck>;
-
 /** Only a cache: a damaged one is made again. */
 export const conversionChecks = recordFolder('cache/conversions', conversionCheck);
 
 export const noteFor = ({ root }: Pick<Checkout, 'root'>) => ({ version: formatVersion, id: keyOf(root) });
 
-export function lastConversionCheck(checkout: Checkout): ConversionCheck | undefined {
-  const check = orDamage(() => conversionChecks.find(noteFor(checkout).id));
-  return check instanceof CoppiceError ? undefined : check;
-}
+export const lastConversionCheck = (checkout: Checkout) => conversionChecks.findReadable(noteFor(checkout).id);

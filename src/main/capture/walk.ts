@@ -34,7 +34,7 @@ export function rebuildableIn(root: string, folderNames: string[]): (folder: Nam
   return (folder) =>
     !folder.split('/').includes('.git') &&
     (folderNames.includes(nameToText(baseOf(folder))) ||
-      ['CACHEDIR.TAG', 'pyvenv.cfg'].some((marker) => lstat(fileAt(root, `${folder}/${marker}`))));
+      ['CACHEDIR.TAG', 'pyvenv.cfg'].some((marker) => fs.existsSync(fileAt(root, `${folder}/${marker}`))));
 }
 
 /** Whether Git has the folder's path on record somewhere else, so that moving or removing it would break a worktree. */

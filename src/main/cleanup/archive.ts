@@ -1,7 +1,6 @@
 import { findCheckout } from '../git/checkout';
 import { withRepositoryLock } from '../journal/repository-lock';
 import type { Operation } from '../operation';
-import { orDamage } from '../storage/json-file';
 import { type ThreadRecord, threads } from '../threads/store';
 import { stopThreadWork } from '../turns/activity';
 import { requestUpkeep } from '../upkeep/due';
@@ -27,10 +26,9 @@ async function archiveWithWorktree(id: string, worktree: WorktreeRecord, operati
 /** Touches no file in Local, even when the thread is there. */
 export async function archiveThread(id: string, operation: Operation): Promise<ThreadRecord> {
   const { worktreeId } = threads.get(id);
-  const worktree = worktreeId ? orDamage(() => worktrees.find(worktreeId)) : undefined;
+  const worktree = worktreeId ? worktrees.findReadable(worktreeId) : undefined;
   const removed =
     worktree &&
-    !(worktree instanceof Error) &&
     (await withRepositoryLock(
       worktree.repository,
       () => archiveWithWorktree(id, worktrees.get(worktree.id), operation),

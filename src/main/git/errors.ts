@@ -5,7 +5,7 @@ export function gitFailure(command: string, output: string): CoppiceError {
   const details = { output: output.trim() };
   const lock = /Unable to create '(.+\.lock)': File exists/.exec(output)?.[1];
   if (lock) return lockedBy(lock, details.output);
-  if (/No space left on device|Out of diskspace/.test(output)) {
+  if (/No space left on device|Out of diskspace|couldn't write|unable to write/i.test(output)) {
     return new CoppiceError('file_system', 'The disk is full. Free some space and try again.', details);
   }
   const reason = /^(?:fatal|error): (.+)$/m.exec(output)?.[1] ?? details.output.split('\n').at(-1);

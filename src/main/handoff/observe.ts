@@ -5,6 +5,7 @@ import { findCheckout } from '../git/checkout';
 import { branchTips } from '../git/refs';
 import { type ListedWorktree, listWorktrees } from '../git/worktree-list';
 import { getProject, type ProjectRecord } from '../projects/store';
+import { orDamage } from '../storage/json-file';
 import { allSettled } from '../system/promises';
 import { localPlace, placeOf, requireCheckout } from '../threads/place';
 import { type ThreadRecord, threads } from '../threads/store';
@@ -35,8 +36,11 @@ export function visitorOf(root: string): ThreadRecord | null {
   const visits = setAsides.list().filter(({ path, threadId }) => path === root && threadId);
   const visitors = visits
     .sort((a, b) => b.createdAt - a.createdAt)
-    .flatMap(({ threadId }) => threads.find(threadId ?? '') ?? []);
-  return visitors.find(({ archived, location }) => !archived && location === 'local') ?? null;
+    .flatMap(({ id, threadId }) => {
+      const thread = threads.findReadable(threadId ?? '');
+      return thread?.visitId === id && !thread.archived ? thread : [];
+    });
+  return visitors[0] ?? null;
 }
 
 export async function observe(id: string, signal: AbortSignal): Promise<Situation> {
@@ -52,6 +56,9 @@ export async function observe(id: string, signal: AbortSignal): Promise<Situatio
     branchTips(checkout),
     listWorktrees(checkout),
   ]);
-  const earlier = thread.location === 'local' && thread.visitId ? readCapture(thread.visitId) : null;
+  const { visitId } = thread;
+  // A damaged one is reported and stays. The thread then leaves like one that began in Local.
+  const stored = thread.location === 'local' && visitId ? orDamage(() => readCapture(visitId)) : null;
+  const earlier = stored instanceof Error ? null : stored;
   return { thread, project, local, record, worktree, tips, listed, earlier, visitor: visitorOf(checkout.root) };
 }

@@ -29,8 +29,8 @@ import { type SetAsideRecord, setAsides } from './set-aside-store';
 
 function view({ id, projectId, path, threadId, problem, createdAt }: SetAsideRecord): SetAside {
   const { work } = readCapture(id);
-  const thread = threadId ? orDamage(() => threads.find(threadId)) : undefined;
-  const visitorId = thread && !(thread instanceof Error) && !thread.archived ? thread.id : null;
+  const thread = threadId ? threads.findReadable(threadId) : undefined;
+  const visitorId = thread && !thread.archived ? thread.id : null;
   const from = { head: work.head, branch: work.branch };
   return {
     id,

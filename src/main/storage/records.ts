@@ -45,6 +45,8 @@ export function recordFolder<Item extends { id: string }>(
     ids,
     find,
     get,
+    /** Undefined for a damaged record too. */
+    findReadable: (id: string) => [tryRead(id)].find(isRecord),
     write,
     /** Every record that can be read. */
     list: () => ids().map(tryRead).filter(isRecord),

@@ -8,7 +8,6 @@ import { baseOf } from '../git/names';
 import { diffCommits } from '../git/trees';
 import { readSettings } from '../settings/store';
 import { keyOf } from '../storage/ids';
-import { orDamage } from '../storage/json-file';
 import { listFolder } from '../system/files';
 import { worktreeRoot } from './register';
 import { type SpareRecord, spares } from './store';
@@ -33,9 +32,8 @@ export const isUntouched = (record: SpareRecord, { work, ignored, foreign }: Sca
 
 /** Local's spare, if it is still exactly what a cold checkout would give. Never fails: a cold start always works. */
 export async function findSpare(local: Checkout): Promise<Spare | null> {
-  const record = orDamage(() => spares.find(keyOf(local.root)));
-  const checkout =
-    record && !(record instanceof Error) && readSettings()['worktrees.spare'] && findCheckout(record.path);
+  const record = spares.findReadable(keyOf(local.root));
+  const checkout = record && readSettings()['worktrees.spare'] && findCheckout(record.path);
   if (!checkout || checkout.repository !== local.repository) return null;
   const [scan, config] = await Promise.all([scanCheckout(checkout).catch(() => null), readConfig(local.root)]);
   return scan && isUntouched(record, scan) && record.recipe === recipeFor(local, config) ? { record, scan } : null;
