@@ -6,6 +6,7 @@ import { CoppiceError, toErrorData } from '../../shared/errors';
 import { gitText } from '../git/run';
 import { getProject, type ProjectRecord } from '../projects/store';
 import { makePrivateFolder } from '../system/files';
+import { endProcessTree } from '../system/processes';
 import { worktreePlace } from '../threads/place';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
 import { findEnvironment, requireApproved } from './choose';
@@ -35,9 +36,13 @@ async function execute(script: string, worktree: WorktreeRecord, log: number, si
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
-  const stop = () => child.pid && process.kill(-child.pid, 'SIGKILL');
+  let stopped: Promise<void> | undefined;
+  const stop = () => {
+    if (child.pid) stopped = endProcessTree(child.pid);
+  };
   signal.addEventListener('abort', stop);
   const [code, killedBy] = await once(child, 'exit').finally(() => signal.removeEventListener('abort', stop));
+  await stopped;
   signal.throwIfAborted();
   if (code !== 0) throw new CoppiceError('setup_failed', `The script ended with ${killedBy ?? `exit code ${code}`}.`);
 }
