@@ -1,3 +1,73 @@
+import type { ReviewFile } from '../../shared/commands/review';
+import { emit } from '../events';
+import { inBackground } from '../git/budget';
+import { type Checkout, openCheckout } from '../git/checkout';
+import { withRepositoryLock } from '../journal/repository-lock';
 import type { Handlers } from '../operation';
+import { placeOf, requireCheckout } from '../threads/place';
+import { threads } from '../threads/store';
+import { actOnFiles, actOnHunk } from './act';
+import { countLines } from './counts';
+import { diffFile } from './diff';
+import { listFiles } from './list';
+import { findOverlaps } from './overlaps';
+import { lastRevertIn, reverts, undoRevert } from './reverts';
+import { baseStanding } from './standing';
+import { startMergeFromBase, updateFromBase } from './update';
 
-export const handlers = {} as Handlers<'review'>;
+function open(threadId: string) {
+  const thread = threads.get(threadId);
+  return [thread, requireCheckout(placeOf(thread))] as const;
+}
+
+function changing<T>({ repository, root }: Checkout, signal: AbortSignal, change: () => Promise<T>): Promise<T> {
+  return withRepositoryLock(repository, change, signal).finally(() => emit({ type: 'review.changed', root }));
+}
+
+/** Looks the checkout up again under the lock, since a handoff may have gone first. */
+function changingThread<T>(id: string, signal: AbortSignal, change: (...at: ReturnType<typeof open>) => Promise<T>) {
+  return changing(open(id)[1], signal, () => change(...open(id)));
+}
+
+/** Spares the count that follows each list a second look at the whole checkout. */
+let latest: { key: string; files: ReviewFile[] } | undefined;
+
+export const handlers: Handlers<'review'> = {
+  async list({ threadId, scope }, { signal }) {
+    const [thread, checkout] = open(threadId);
+    const list = await listFiles(scope, thread, checkout, signal);
+    latest = { key: threadId + scope, files: list.files };
+    return { ...list, root: checkout.root, lastRevert: lastRevertIn(checkout.root) };
+  },
+
+  async counts({ threadId, scope }, { signal }) {
+    const { files } = latest?.key === threadId + scope ? latest : await listFiles(scope, ...open(threadId), signal);
+    return inBackground(() => countLines(scope, ...open(threadId), files, signal));
+  },
+
+  diff: async ({ threadId, whole, ...sides }) => (await diffFile(open(threadId)[1], sides, whole)).diff,
+
+  act: async ({ threadId, action, names }, { signal }) => ({
+    revertId: await changingThread(threadId, signal, (_thread, checkout) => actOnFiles(checkout, action, names)),
+  }),
+
+  actOnHunk: async ({ threadId, ...hunk }, { signal }) => ({
+    revertId: await changingThread(threadId, signal, (_thread, checkout) => actOnHunk(checkout, hunk)),
+  }),
+
+  undoRevert: ({ id }, { signal }) =>
+    changing(openCheckout(reverts.get(id).root), signal, () => undoRevert(reverts.get(id))),
+
+  overlaps: ({ threadId }, { signal }) => inBackground(() => findOverlaps(...open(threadId), signal)),
+
+  baseStanding: ({ threadId }) => inBackground(() => baseStanding(...open(threadId))),
+
+  updateFromBase: ({ threadId }, operation) =>
+    changingThread(threadId, operation.signal, (...at) => updateFromBase(...at, operation)),
+
+  async startMerge({ threadId }, operation) {
+    const [thread, checkout] = open(threadId);
+    const merging = startMergeFromBase(thread, checkout, operation);
+    return { conflicts: await merging.finally(() => emit({ type: 'review.changed', root: checkout.root })) };
+  },
+};

@@ -1,3 +1,29 @@
+import { call } from '../engine/client';
+import { t } from '../i18n';
+import { attempt, Select, SettingsRow, SettingsSection } from '../ui';
+import { useOpeners } from './openers';
+
 export function EditorSettings() {
-  return null;
+  const { data } = useOpeners();
+  const options = (data ?? [])
+    .filter(({ kind }) => kind === 'editor')
+    .map(({ id, name }) => ({ value: id, label: name }));
+  const description =
+    data && options.length === 0
+      ? t('No editor was found. Put its command, such as code, cursor or zed, on your PATH.')
+      : t('File links and Open use it.');
+  return (
+    <SettingsSection title={t('Editor')}>
+      <SettingsRow title={t('Default editor')} description={description}>
+        {options[0] && (
+          <Select
+            label={t('Default editor')}
+            value={options[0].value}
+            options={options}
+            onChange={(value) => attempt(() => call('settings.set', { key: 'editor', value }))}
+          />
+        )}
+      </SettingsRow>
+    </SettingsSection>
+  );
 }

@@ -1,5 +1,106 @@
+import { GitMerge, X } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
 import type { Thread } from '../../shared/model';
+import { nameSome } from '../../shared/text';
+import { useEngineEvents, useQuery, useTask } from '../engine/hooks';
+import { titleOf } from '../format';
+import { t, tn } from '../i18n';
+import { openThread } from '../state/navigation';
+import { useRemembered } from '../state/remembered';
+import { Banner, Button, IconButton, showError } from '../ui';
+import { touchesCheckout } from './queries';
+import { updateFromBase } from './update';
 
-export function OverlapWarnings(_props: { thread: Thread }) {
-  return null;
+/** Long enough that passing through a thread starts no Git, and that a busy agent causes few checks. */
+const firstCheckMs = 400;
+const recheckMs = 3000;
+
+function useWarnings(threadId: string) {
+  const [started, setStarted] = useState(false);
+  const overlaps = useQuery('review.overlaps', started ? { threadId } : null);
+  const standing = useQuery('review.baseStanding', started ? { threadId } : null, {
+    refreshOn: ({ type }) => type === 'review.changed',
+  });
+  const timer = useRef<number>(undefined);
+  useEffect(() => {
+    const first = setTimeout(() => setStarted(true), firstCheckMs);
+    return () => [first, timer.current].forEach(clearTimeout);
+  }, []);
+  useEngineEvents((event) => {
+    if (event.type !== 'thread.changed' && !touchesCheckout(threadId)(event)) return;
+    timer.current ??= setTimeout(() => {
+      timer.current = undefined;
+      overlaps.refresh();
+      standing.refresh();
+    }, recheckMs);
+  });
+  return { overlaps: overlaps.data ?? [], standing: standing.data };
+}
+
+export function OverlapWarnings({ thread }: { thread: Thread }) {
+  const { overlaps, standing } = useWarnings(thread.id);
+  const task = useTask();
+  // A dismissed warning returns when it has something new to say.
+  const [dismissed, setDismissed] = useRemembered<Record<string, string>>(`dismissed:${thread.id}`, {});
+  const dismissButton = (kind: string, state: string) => (
+    <IconButton size="sm" icon={X} label={t('Dismiss')} onClick={() => setDismissed({ ...dismissed, [kind]: state })} />
+  );
+  const paths = [...new Set(overlaps.flatMap((overlap) => overlap.paths))];
+  const overlapState = `${overlaps.map(({ threadId }) => threadId)} ${nameSome(paths)}`;
+  const conflicts = nameSome(standing?.conflicts ?? [], 3);
+  const [first] = overlaps;
+
+  return (
+    <>
+      {!!standing?.behind && dismissed.base !== `(${conflicts})` && (
+        <Banner
+          tone={conflicts ? 'warning' : 'info'}
+          icon={GitMerge}
+          actions={
+            <>
+              <Button
+                size="sm"
+                busy={task.busy}
+                disabled={thread.running}
+                onClick={() => task.run(() => updateFromBase(thread).catch(showError))}
+              >
+                {t('Update from base')}
+              </Button>
+              {dismissButton('base', `(${conflicts})`)}
+            </>
+          }
+        >
+          {conflicts
+            ? t('This thread would conflict with {{branch}} in {{files}}.', {
+                branch: standing.branch,
+                files: conflicts,
+              })
+            : tn('{{branch}} has {{count}} new commit.', '{{branch}} has {{count}} new commits.', standing.behind, {
+                branch: standing.branch,
+              })}
+        </Banner>
+      )}
+      {first && dismissed.overlap !== overlapState && (
+        <Banner
+          tone="warning"
+          actions={
+            <>
+              <Button size="sm" onClick={() => openThread(first.threadId)}>
+                {t('Go to thread')}
+              </Button>
+              {dismissButton('overlap', overlapState)}
+            </>
+          }
+        >
+          {t('{{threads}} also changed {{files}}.', {
+            threads: nameSome(
+              overlaps.map((overlap) => `“${titleOf(overlap)}”`),
+              2,
+            ),
+            files: nameSome(paths, 3),
+          })}
+        </Banner>
+      )}
+    </>
+  );
 }

@@ -1,5 +1,64 @@
+import { ArrowUpFromLine, GitCommitHorizontal, GitPullRequestArrow } from 'lucide-react';
+import { lazy } from 'react';
 import type { Thread } from '../../shared/model';
+import { useActions } from '../actions/registry';
+import { t } from '../i18n';
+import { useProject } from '../state/workspace';
+import { openCreateBranch } from '../thread/create-branch';
+import { Button, Menu, MenuItem, showDialog } from '../ui';
 
-export function ShipMenu(_props: { thread: Thread }) {
-  return null;
+const CommitDialog = lazy(async () => ({ default: (await import('./CommitDialog')).CommitDialog }));
+const PushDialog = lazy(async () => ({ default: (await import('./PushDialog')).PushDialog }));
+const PullRequestDialog = lazy(async () => ({ default: (await import('./PullRequestDialog')).PullRequestDialog }));
+
+export function ShipMenu({ thread }: { thread: Thread }) {
+  const hasGit = !!useProject(thread.projectId)?.root;
+  const onBranch = (Dialog: typeof PushDialog) => async () => {
+    if (thread.branch || (await openCreateBranch(thread)))
+      showDialog((close) => <Dialog thread={thread} onClose={close} />);
+  };
+  const push = onBranch(PushDialog);
+  const commit = () =>
+    showDialog((close) => (
+      <CommitDialog
+        thread={thread}
+        onClose={close}
+        onPush={() => showDialog((done) => <PushDialog thread={thread} onClose={done} />)}
+      />
+    ));
+  const actions = [
+    { id: 'ship.commit', title: t('Commit…'), icon: GitCommitHorizontal, run: commit },
+    { id: 'ship.push', title: t('Push'), icon: ArrowUpFromLine, run: push },
+    {
+      id: 'ship.pullRequest',
+      title: t('Create pull request…'),
+      icon: GitPullRequestArrow,
+      run: onBranch(PullRequestDialog),
+    },
+  ];
+  useActions(hasGit ? actions : []);
+  if (!hasGit) return null;
+  return (
+    <div className="flex shrink-0">
+      <Button icon={GitCommitHorizontal} className="rounded-r-none" onClick={commit}>
+        <span className="@max-2xl:sr-only">{t('Commit')}</span>
+      </Button>
+      <Menu
+        align="end"
+        trigger={
+          <Button
+            chevron
+            aria-label={t('Push or create a pull request')}
+            className="-ml-px rounded-l-none pr-2! pl-1.5!"
+          />
+        }
+      >
+        {actions.map(({ id, title, icon, run }) => (
+          <MenuItem key={id} icon={icon} onClick={run}>
+            {title}
+          </MenuItem>
+        ))}
+      </Menu>
+    </div>
+  );
 }

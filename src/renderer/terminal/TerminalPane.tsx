@@ -1,5 +1,135 @@
+import clsx from 'clsx';
+import { ChevronDown, CircleCheck, CircleX, Play, Plus, SquareTerminal, X } from 'lucide-react';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import type { TerminalTab } from '../../shared/commands/terminal';
 import type { Thread } from '../../shared/model';
+import { useActions } from '../actions/registry';
+import { call } from '../engine/client';
+import { useQuery, useTask } from '../engine/hooks';
+import { formatPath } from '../format';
+import { t } from '../i18n';
+import { closePane } from '../state/navigation';
+import { recall } from '../state/remembered';
+import { attempt, Badge, ErrorNotice, IconButton } from '../ui';
+import { focusScreen, showScreen } from './screens';
+import { selectTab, useSelectedTab } from './tabs';
 
-export function TerminalPane(_props: { thread: Thread }) {
-  return null;
+let lastShownFor: string | undefined;
+
+/** Opening the pane or choosing a tab moves the keyboard there. Going to another thread with the pane open does not. */
+function mayTakeFocus(threadId: string): boolean {
+  const isAnotherThread = lastShownFor !== undefined && lastShownFor !== threadId;
+  lastShownFor = threadId;
+  return !isAnotherThread && !document.querySelector('[data-modal]');
+}
+
+function TabIcon({ action, exitCode }: TerminalTab) {
+  if (exitCode === 0) return <CircleCheck className="size-3.5 text-added" />;
+  if (exitCode !== null) return <CircleX className="size-3.5 text-danger" />;
+  return action === null ? <SquareTerminal className="size-3.5" /> : <Play className="size-3.5 text-accent" />;
+}
+
+function Tab({ tab, selected, onSelect }: { tab: TerminalTab; selected: boolean; onSelect(): void }) {
+  const name = tab.action ?? tab.shell;
+  return (
+    <li
+      className={clsx(
+        'flex h-6.5 shrink-0 items-center rounded-md text-xs',
+        selected ? 'bg-selected' : 'text-muted hover:bg-hover',
+      )}
+    >
+      <button
+        type="button"
+        aria-current={selected}
+        title={formatPath(tab.cwd)}
+        onClick={onSelect}
+        className="flex h-full items-center gap-1.5 rounded-md pl-2"
+      >
+        <TabIcon {...tab} />
+        <span className="max-w-40 truncate font-medium">{name}</span>
+        {tab.leftBehind && <span className="text-warning">{t('earlier checkout')}</span>}
+      </button>
+      <IconButton
+        size="sm"
+        icon={X}
+        label={t('Close {{name}}', { name })}
+        onClick={() => attempt(() => call('terminal.close', { id: tab.id }))}
+      />
+    </li>
+  );
+}
+
+export function TerminalPane({ thread }: { thread: Thread }) {
+  const threadId = thread.id;
+  const { data: tabs, error } = useQuery(
+    'terminal.list',
+    { threadId },
+    { refreshOn: (event) => event.type === 'terminals.changed' && event.threadId === threadId },
+  );
+  const selectedId = useSelectedTab(threadId);
+  const current = tabs?.find(({ id }) => id === selectedId) ?? tabs?.findLast((tab) => !tab.leftBehind) ?? tabs?.[0];
+  const currentId = current?.id;
+  const task = useTask();
+  const openTab = () => task.run(async () => selectTab(threadId, (await call('terminal.open', { threadId })).id));
+  useActions([{ id: 'terminal.new', title: t('New terminal'), icon: SquareTerminal, run: openTab }]);
+
+  // An empty pane gets a shell when it opens, and closes with its last tab.
+  const hadTabs = useRef(false);
+  const onEmpty = useEffectEvent(() => (hadTabs.current ? closePane('terminal') : openTab()));
+  const count = tabs?.length;
+  useEffect(() => {
+    if (count === 0) void onEmpty();
+    else if (count) hadTabs.current = true;
+  }, [count]);
+
+  // After a handoff, typing goes to a shell in the new checkout.
+  const shellHere = tabs?.findLast((tab) => tab.action === null && !tab.leftBehind)?.id;
+  const onMoved = useEffectEvent((id: string) => current?.leftBehind && selectTab(threadId, id));
+  useEffect(() => {
+    if (shellHere) onMoved(shellHere);
+  }, [shellHere]);
+
+  useEffect(
+    () => () => {
+      if (!recall('open:terminal', false)) lastShownFor = undefined;
+    },
+    [],
+  );
+
+  const host = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!currentId || !host.current) return;
+    const hide = showScreen(currentId, host.current);
+    if (mayTakeFocus(threadId)) focusScreen(currentId);
+    return hide;
+  }, [currentId, threadId]);
+
+  function select(id: string) {
+    selectTab(threadId, id);
+    focusScreen(id);
+  }
+
+  return (
+    <section aria-label={t('Terminal')} className="flex h-full flex-col bg-canvas">
+      <div className="flex h-9 shrink-0 items-center gap-1 px-2">
+        <ul aria-label={t('Terminal tabs')} className="flex min-w-0 gap-1 overflow-x-auto [scrollbar-width:none]">
+          {tabs?.map((tab) => (
+            <Tab key={tab.id} tab={tab} selected={tab === current} onSelect={() => select(tab.id)} />
+          ))}
+        </ul>
+        <IconButton size="sm" icon={Plus} label={t('New terminal')} onClick={openTab} />
+        <span className="ml-auto min-w-0 truncate pl-3 text-xs text-faint">{current && formatPath(current.cwd)}</span>
+        {!!current?.exitCode && <Badge tone="danger">{t('Exit code {{code}}', { code: current.exitCode })}</Badge>}
+        <IconButton
+          size="sm"
+          icon={ChevronDown}
+          label={t('Hide terminal')}
+          keys="Mod+J"
+          onClick={() => closePane('terminal')}
+        />
+      </div>
+      <ErrorNotice error={error ?? task.error} className="mx-3" />
+      <div ref={host} className="mb-1 ml-3.5 min-h-0 flex-1 overflow-hidden" />
+    </section>
+  );
 }

@@ -1,3 +1,103 @@
-export const review = {};
+import * as z from 'zod/mini';
+import { id, returning } from '../command';
 
-export type ReviewEvent = never;
+export const scopes = ['uncommitted', 'staged', 'turn', 'base'] as const;
+export type Scope = (typeof scopes)[number];
+
+/** A path inside the checkout, one character per byte, since Git allows any bytes. */
+const name = z.string().check(z.refine((text) => text.split('/').every((part) => !/^(\.{0,2}|\.git)$/i.test(part))));
+
+/** One version of a file: stored in Git, or a plain file in the checkout or in a capture. */
+const side = z.nullable(
+  z.union([
+    z.object({ name, mode: z.int(), oid: z.string().check(z.regex(/^[0-9a-f]{40,64}$/)) }),
+    z.object({ name, mode: z.int(), captureId: z.nullable(id) }),
+  ]),
+);
+export type Side = z.infer<typeof side>;
+
+const sides = { before: side, after: side };
+
+export interface ReviewFile {
+  /** Unique in its list. A partly staged file is listed once for each area. */
+  key: string;
+  /** What `review.act` takes. */
+  name: string;
+  /** From the top of the checkout. */
+  path: string;
+  renamedFrom: string | null;
+  change: 'added' | 'modified' | 'deleted' | 'renamed' | 'conflicted';
+  /** Null in the scopes that look at history. */
+  area: 'staged' | 'unstaged' | null;
+  before: Side;
+  after: Side;
+  /** Differs whenever the file's diff may. */
+  stamp: string;
+}
+
+export interface ReviewList {
+  root: string;
+  files: ReviewFile[];
+  /** How many more there are than a list holds. */
+  omitted: number;
+  /** The newest revert in this checkout that can still be undone. */
+  lastRevert: { id: string; paths: string[]; at: number } | null;
+}
+
+export type FileDiff =
+  /** `body` is the whole file as lines of a unified diff (see shared/diff.ts). `version` identifies it. */
+  | { kind: 'text'; body: string; version: string }
+  | { kind: 'same' }
+  | { kind: 'image'; before: string | null; after: string | null }
+  | { kind: 'binary'; beforeBytes: number | null; afterBytes: number | null }
+  | { kind: 'submodule'; before: string | null; after: string | null }
+  | { kind: 'large'; bytes: number; canShow: boolean };
+
+export type LineCounts = Record<string, { added: number; removed: number }>;
+
+export interface Overlap {
+  threadId: string;
+  title: string;
+  paths: string[];
+}
+
+/** How the thread stands to the branch that it started from. */
+export interface BaseStanding {
+  branch: string;
+  behind: number;
+  conflicts: string[];
+}
+
+const action = z.enum(['stage', 'unstage', 'revert']);
+export type ReviewAction = z.infer<typeof action>;
+
+export const review = {
+  /** Reads no file's content and writes no Git object. */
+  list: returning<ReviewList>().from({ threadId: id, scope: z.enum(scopes) }),
+  /** Added and removed lines by file key, for the latest list. Binary and very large files have none. */
+  counts: returning<LineCounts>().from({ threadId: id, scope: z.enum(scopes) }),
+  /** `whole` opens a file that is folded for its size. */
+  diff: returning<FileDiff>().from({ threadId: id, ...sides, whole: z.optional(z.boolean()) }),
+  /** Without `names`, acts on every file. Revert takes unstaged changes only, and gives the id that undoes it. */
+  act: returning<{ revertId: string | null }>().from({ threadId: id, action, names: z.optional(z.array(name)) }),
+  /** Refuses if the file's diff is no longer that `version`. */
+  actOnHunk: returning<{ revertId: string | null }>().from({
+    threadId: id,
+    action,
+    name,
+    version: z.string(),
+    hunk: z.int(),
+  }),
+  undoRevert: returning().from({ id }),
+  /** Other live threads that have changed the same files in other checkouts. */
+  overlaps: returning<Overlap[]>().from({ threadId: id }),
+  /** Null if the thread has no base branch, or is on it. */
+  baseStanding: returning<BaseStanding | null>().from({ threadId: id }),
+  /** Merges the base branch in, keeping uncommitted work uncommitted. A conflict changes nothing. */
+  updateFromBase: returning().from({ threadId: id }),
+  /** Commits the uncommitted work and merges the base branch, leaving any conflicts in the files to be resolved. */
+  startMerge: returning<{ conflicts: string[] }>().from({ threadId: id }),
+};
+
+/** Coppice itself changed a checkout's index, files or commits. */
+export type ReviewEvent = { type: 'review.changed'; root: string };

@@ -1,0 +1,99 @@
+// The buttons that stage, unstage and revert, for an area, a file and a hunk.
+import { Minus, Plus, Undo2 } from 'lucide-react';
+import type { ReviewAction, ReviewFile } from '../../shared/commands/review';
+import { call } from '../engine/client';
+import { t, tn } from '../i18n';
+import { attempt, Badge, Button, confirm, IconButton, toast } from '../ui';
+
+type Area = 'staged' | 'unstaged';
+
+export const areaName = (area: Area) => (area === 'staged' ? t('Staged') : t('Unstaged'));
+
+export const undoRevert = (id: string) => call('review.undoRevert', { id });
+
+const perform = (change: () => Promise<{ revertId: string | null }>, reverted: string) =>
+  attempt(async () => {
+    const { revertId } = await change();
+    if (revertId) toast(reverted, { label: t('Undo'), run: () => undoRevert(revertId) });
+  });
+
+export function AreaHeading({ threadId, area, files }: { threadId: string; area: Area; files: ReviewFile[] }) {
+  const own = files.filter((file) => file.area === area);
+  // A revert takes only the files that were listed, not one that has turned up since.
+  const act = (action: ReviewAction) =>
+    perform(
+      () =>
+        call('review.act', { threadId, action, names: action === 'revert' ? own.map(({ name }) => name) : undefined }),
+      tn('Reverted {{count}} file', 'Reverted {{count}} files', own.length),
+    );
+  async function revertAll() {
+    const title = tn('Revert {{count}} unstaged file?', 'Revert {{count}} unstaged files?', own.length);
+    const description = t('Edits are taken back and new files are removed. You can undo this.');
+    if (await confirm({ title, description, action: t('Revert'), danger: true })) await act('revert');
+  }
+  return (
+    <div className="flex h-full items-center gap-1.5 pr-2 pl-3">
+      <h3 className="text-xs font-semibold">{areaName(area)}</h3>
+      <Badge>{own.length.toLocaleString()}</Badge>
+      <span className="flex-1" />
+      {area === 'staged' ? (
+        <Button size="sm" variant="ghost" icon={Minus} onClick={() => act('unstage')}>
+          {t('Unstage all')}
+        </Button>
+      ) : (
+        <>
+          <Button size="sm" variant="ghost" icon={Undo2} onClick={revertAll}>
+            {t('Revert all')}
+          </Button>
+          <Button size="sm" variant="ghost" icon={Plus} onClick={() => act('stage')}>
+            {t('Stage all')}
+          </Button>
+        </>
+      )}
+    </div>
+  );
+}
+
+export function FileActions({ threadId, file }: { threadId: string; file: ReviewFile }) {
+  const act = (action: ReviewAction) => () =>
+    perform(
+      () => call('review.act', { threadId, action, names: [file.name] }),
+      t('Reverted {{path}}', { path: file.path }),
+    );
+  if (file.area === null) return null;
+  if (file.area === 'staged')
+    return <IconButton size="sm" icon={Minus} label={t('Unstage file')} onClick={act('unstage')} />;
+  if (file.change === 'conflicted')
+    return <IconButton size="sm" icon={Plus} label={t('Mark as resolved')} onClick={act('stage')} />;
+  return (
+    <>
+      <IconButton size="sm" icon={Undo2} label={t('Revert file')} onClick={act('revert')} />
+      <IconButton size="sm" icon={Plus} label={t('Stage file')} onClick={act('stage')} />
+    </>
+  );
+}
+
+export function HunkActions({ file, ...hunk }: { threadId: string; file: ReviewFile; hunk: number; version: string }) {
+  if (file.area === null || file.change === 'conflicted') return null;
+  const button = (action: ReviewAction, label: string) => (
+    <Button
+      size="sm"
+      variant="ghost"
+      className="h-5! px-1.5! text-2xs!"
+      onClick={() =>
+        perform(
+          () => call('review.actOnHunk', { ...hunk, action, name: file.name }),
+          t('Reverted a hunk of {{path}}', { path: file.path }),
+        )
+      }
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <div className="flex shrink-0">
+      {file.area === 'unstaged' && button('revert', t('Revert hunk'))}
+      {file.area === 'unstaged' ? button('stage', t('Stage hunk')) : button('unstage', t('Unstage hunk'))}
+    </div>
+  );
+}

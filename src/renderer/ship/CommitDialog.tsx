@@ -1,0 +1,111 @@
+import { useState } from 'react';
+import type { Thread } from '../../shared/model';
+import { shortCommit } from '../../shared/text';
+import { call } from '../engine/client';
+import { useQuery, useTask } from '../engine/hooks';
+import { t, tn } from '../i18n';
+import { useRemembered } from '../state/remembered';
+import { Button, Checkbox, ErrorNotice, Field, Input, Textarea, toast } from '../ui';
+import { submitOnModEnter, TaskDialog } from './TaskDialog';
+
+export function CommitDialog({ thread, onClose, onPush }: { thread: Thread; onClose(): void; onPush(): void }) {
+  const threadId = thread.id;
+  const task = useTask();
+  const { data: status, error, refresh } = useQuery('ship.status', { threadId });
+  const isDetached = !!status && !status.branch && !status.operation;
+  const suggestion = useQuery('thread.suggestBranch', isDetached ? { id: threadId } : null).data;
+  const [message, setMessage] = useRemembered(`commit:${threadId}`, '');
+  const [typedBranch, setBranch] = useState<string>();
+  const [chosenAll, setAll] = useState<boolean>();
+  const [made, setMade] = useState<string>();
+  const branch = isDetached ? (typedBranch ?? suggestion ?? '').trim() : '';
+  const all = chosenAll ?? status?.staged === 0;
+  const hasWork = !!status && (status.staged + (all ? status.unstaged : 0) > 0 || status.operation === 'merge');
+  const ready = hasWork && !!message.trim() && !(isDetached && typedBranch === undefined && !suggestion);
+  const canPush = !!status?.remote && !!(status.branch || branch);
+
+  const commit = (thenPush: boolean) =>
+    task.run(async (options) => {
+      try {
+        if (branch) await call('thread.createBranch', { id: threadId, name: branch });
+        const { commit, hookOutput } = await call('ship.commit', { threadId, message, all }, options);
+        setMessage('');
+        const summary = t('Committed {{commit}}', { commit: shortCommit(commit) });
+        // What a hook said stays on screen until it has been read.
+        if (hookOutput && !thenPush) return setMade(summary);
+        onClose();
+        if (thenPush) onPush();
+        else toast(summary, canPush ? { label: t('Push'), run: onPush } : undefined);
+      } finally {
+        refresh();
+      }
+    });
+  const close = (then?: () => void) => () => {
+    onClose();
+    then?.();
+  };
+
+  if (made) {
+    const push = canPush && (
+      <Button variant="primary" onClick={close(onPush)}>
+        {t('Push')}
+      </Button>
+    );
+    return <TaskDialog task={task} title={made} dismiss={t('Close')} footer={push} onClose={onClose} />;
+  }
+  return (
+    <TaskDialog
+      task={task}
+      title={status?.branch ? t('Commit to {{branch}}', { branch: status.branch }) : t('Commit')}
+      onClose={onClose}
+      onSubmit={() => ready && commit(false)}
+      footer={
+        <>
+          {canPush && (
+            <Button disabled={!ready || task.busy} onClick={() => commit(true)}>
+              {t('Commit and push')}
+            </Button>
+          )}
+          <Button type="submit" variant="primary" disabled={!ready} busy={task.busy}>
+            {t('Commit')}
+          </Button>
+        </>
+      }
+    >
+      <Field label={t('Message')}>
+        <Textarea
+          data-autofocus
+          rows={4}
+          value={message}
+          onChange={(event) => setMessage(event.target.value)}
+          onKeyDown={submitOnModEnter}
+        />
+      </Field>
+      {isDetached && (
+        <Field
+          label={t('Create branch here')}
+          hint={t('This checkout is not on a branch. Leave the name empty to commit without one.')}
+        >
+          <Input value={typedBranch ?? suggestion ?? ''} onChange={(event) => setBranch(event.target.value)} />
+        </Field>
+      )}
+      {status && (
+        <div className="flex items-center justify-between gap-4">
+          <span className="text-muted">
+            {status.staged + status.unstaged > 0
+              ? tn('{{count}} staged file', '{{count}} staged files', status.staged)
+              : t('There are no uncommitted changes.')}
+          </span>
+          {status.unstaged > 0 && (
+            <Checkbox
+              label={tn('Include {{count}} unstaged file', 'Include {{count}} unstaged files', status.unstaged)}
+              checked={all}
+              onChange={setAll}
+            />
+          )}
+        </div>
+      )}
+      <ErrorNotice error={error} />
+    </TaskDialog>
+  );
+}

@@ -1,0 +1,74 @@
+import { useState } from 'react';
+import type { Thread } from '../../shared/model';
+import { call, desktop } from '../engine/client';
+import { useQuery, useTask } from '../engine/hooks';
+import { t, tn } from '../i18n';
+import { Banner, Button, Checkbox, ErrorNotice, Field, Input, Textarea, toast } from '../ui';
+import { submitOnModEnter, TaskDialog } from './TaskDialog';
+
+export function PullRequestDialog({ thread, onClose }: { thread: Thread; onClose(): void }) {
+  const threadId = thread.id;
+  const task = useTask();
+  const { data: proposal, error } = useQuery('ship.draftPullRequest', { threadId });
+  const status = useQuery('ship.status', { threadId }).data;
+  const [edits, setEdits] = useState<{ title?: string; body?: string; draft?: boolean }>({});
+  const { title = '', body = '', draft = false } = { ...proposal, ...edits };
+  const uncommitted = status ? status.staged + status.unstaged : 0;
+  const ready = !!proposal && !!title.trim();
+
+  const create = () =>
+    task.run(async (options) => {
+      const { url, outcome } = await call('ship.pullRequest', { threadId, title, body, draft }, options);
+      const open = () => desktop('openLink', { url });
+      if (outcome === 'page') await open();
+      else {
+        const news = outcome === 'created' ? t('Pull request created') : t('Pushed to the existing pull request');
+        toast(news, { label: t('Open'), run: open });
+      }
+      onClose();
+    });
+
+  return (
+    <TaskDialog
+      task={task}
+      title={proposal?.base ? t('Pull request into {{base}}', { base: proposal.base }) : t('Pull request')}
+      description={t('The branch is pushed first.')}
+      onClose={onClose}
+      onSubmit={() => ready && create()}
+      footer={
+        <Button type="submit" variant="primary" disabled={!ready} busy={task.busy}>
+          {proposal?.canCreate === false ? t('Continue in browser') : t('Create pull request')}
+        </Button>
+      }
+    >
+      <ErrorNotice error={error} />
+      {uncommitted > 0 && (
+        <Banner tone="warning">
+          {tn(
+            '{{count}} uncommitted change is not included.',
+            '{{count}} uncommitted changes are not included.',
+            uncommitted,
+          )}
+        </Banner>
+      )}
+      <Field label={t('Title')}>
+        <Input data-autofocus value={title} onChange={(event) => setEdits({ ...edits, title: event.target.value })} />
+      </Field>
+      <Field label={t('Description')}>
+        <Textarea
+          rows={6}
+          value={body}
+          onChange={(event) => setEdits({ ...edits, body: event.target.value })}
+          onKeyDown={submitOnModEnter}
+        />
+      </Field>
+      {proposal?.canCreate && (
+        <Checkbox
+          label={t('Create as a draft')}
+          checked={draft}
+          onChange={(next) => setEdits({ ...edits, draft: next })}
+        />
+      )}
+    </TaskDialog>
+  );
+}

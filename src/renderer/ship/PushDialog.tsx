@@ -1,0 +1,33 @@
+import { useEffect, useEffectEvent } from 'react';
+import type { Thread } from '../../shared/model';
+import { call } from '../engine/client';
+import { useTask } from '../engine/hooks';
+import { t } from '../i18n';
+import { Button, toast } from '../ui';
+import { TaskDialog } from './TaskDialog';
+
+export function PushDialog({ thread, onClose }: { thread: Thread; onClose(): void }) {
+  const task = useTask();
+  const push = () =>
+    task.run(async (options) => {
+      options.signal.addEventListener('abort', onClose);
+      toast(t('Pushed {{branch}} to {{remote}}', await call('ship.push', { threadId: thread.id }, options)));
+      onClose();
+    });
+  const start = useEffectEvent(push);
+  useEffect(() => void start(), []);
+  return (
+    <TaskDialog
+      task={task}
+      title={task.error ? t('The push did not go through') : t('Pushing')}
+      dismiss={task.error ? t('Close') : undefined}
+      onClose={onClose}
+      onSubmit={push}
+      footer={
+        <Button type="submit" variant="primary" busy={task.busy}>
+          {task.error ? t('Try again') : t('Push')}
+        </Button>
+      }
+    />
+  );
+}
