@@ -4,7 +4,7 @@ import path from 'node:path';
 import { hasCode } from '../../shared/errors';
 import { findCheckout } from '../git/checkout';
 import { baseOf, fileAt, type Name, nameToText } from '../git/names';
-import { listFolder, lstat, unlessAbsent } from '../system/files';
+import { listFolder, unlessAbsent } from '../system/files';
 import { cannotCapture, describe, displayPath } from './contents';
 import type { WorkFile } from './work';
 
