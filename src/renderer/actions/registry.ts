@@ -36,7 +36,11 @@ export function useActions(actions: (Action | false | null | undefined)[]): void
   }, []);
 }
 
-export const allActions = () => Array.from(sources).flatMap((source) => source());
+/** Those of what appeared last come first: a thread's before the window's. */
+export const allActions = () =>
+  Array.from(sources)
+    .reverse()
+    .flatMap((source) => source());
 export const availableActions = () => allActions().filter((action) => !action.disabled);
 
 export function runAction(id: string): void {
@@ -46,7 +50,7 @@ export function runAction(id: string): void {
 
 export function handleShortcut(event: KeyboardEvent): void {
   if (event.isComposing || !(event.ctrlKey || event.metaKey || event.altKey)) return;
-  const action = availableActions().findLast(({ keys }) => keys && matchesKeys(event, keys));
+  const action = availableActions().find(({ keys }) => keys && matchesKeys(event, keys));
   if (!action) return;
   const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
   if (within('[data-modal]')) return;

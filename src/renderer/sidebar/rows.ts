@@ -54,7 +54,8 @@ export function listRows({ projects, threads, starting, folds, openThreadId }: L
     ];
     const hidden = all.length - shown.length;
     if (collapsed) return rows;
-    if (rows.length === 1) rows.push({ kind: 'empty', key: `empty:${id}` });
+    if (rows.length === 1 && !pinned.some(({ projectId }) => projectId === id))
+      rows.push({ kind: 'empty', key: `empty:${id}` });
     if (hidden > 0 || (folds[id] === 'all' && all.length > latest)) {
       rows.push({ kind: 'more', key: `more:${id}`, projectId: id, hidden });
     }

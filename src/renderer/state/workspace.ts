@@ -93,6 +93,8 @@ function refreshThreadsIn(isAffected: (worktree: ThreadWorktree) => boolean): vo
 export async function loadWorkspace(): Promise<void> {
   subscribe((event) => {
     if (event.type === 'thread.changed') void refreshThread(event.id);
+    // Archiving or restoring a thread changes whether a set-aside has a visitor.
+    if (event.type === 'thread.changed' && useWorkspace.getState().setAsides.length > 0) void refreshSetAsides();
     if (event.type === 'checkout.changed' && event.threadId) void refreshThread(event.threadId);
     if (event.type === 'projects.changed') void Promise.all([refreshProjects(), refreshAllThreads()]);
     if (event.type === 'worktreeRecord.changed') refreshThreadsIn(({ id }) => id === event.id);

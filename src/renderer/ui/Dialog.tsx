@@ -26,7 +26,7 @@ export function Modal({ open = true, onClose, label, size = 'md', children }: Mo
           aria-label={label}
           initialFocus={() => popup.current?.querySelector<HTMLElement>('[data-autofocus]') ?? true}
           className={clsx(
-            'popup fixed inset-x-0 top-[clamp(1rem,25vh_-_8rem,9rem)] z-40 mx-auto flex max-h-[calc(100vh_-_2*clamp(1rem,25vh_-_8rem,9rem))] max-w-[calc(100vw-2rem)] flex-col overflow-hidden rounded-xl',
+            'popup fixed inset-x-0 top-[clamp(2.5rem,25vh_-_8rem,9rem)] z-40 mx-auto flex max-h-[calc(100vh_-_2*clamp(2.5rem,25vh_-_8rem,9rem))] max-w-[calc(100vw-2rem)] flex-col overflow-hidden rounded-xl',
             widths[size],
           )}
         >

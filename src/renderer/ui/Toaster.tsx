@@ -18,7 +18,7 @@ function ToastList() {
         key={toast.id}
         toast={toast}
         swipeDirection={[]}
-        className="popup flex items-start gap-2 py-2 pr-2 pl-3 data-ending-style:hidden data-limited:hidden"
+        className="popup flex items-start gap-2 py-1.5 pr-1.5 pl-3 data-ending-style:hidden data-limited:hidden"
       >
         {toast.type === 'error' && <CircleAlert className="mt-1 text-danger" />}
         {toast.type === 'loading' && <Spinner className="mt-1.25 text-muted" />}
@@ -41,7 +41,10 @@ function ToastList() {
 export const Toaster = () => (
   <Toast.Provider toastManager={toasts}>
     <Toast.Portal>
-      <Toast.Viewport aria-label={t('Notifications')} className="fixed top-14 right-3 z-50 flex w-88 flex-col gap-2">
+      <Toast.Viewport
+        aria-label={t('Notifications')}
+        className="fixed top-1.5 left-1/2 z-50 flex w-max max-w-120 min-w-64 -translate-x-1/2 flex-col gap-2"
+      >
         <ToastList />
       </Toast.Viewport>
     </Toast.Portal>
