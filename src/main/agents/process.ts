@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn as spawnDirectly } from 'node:child_process';
 import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import { stripVTControlCharacters } from 'node:util';
 import { CoppiceError } from '../../shared/errors';
 import { checkoutEnvironment } from '../git/environment';
@@ -50,6 +51,7 @@ export async function startProcess(
   const ended = new Promise((resolve) => child.once('exit', resolve)).then(async () => {
     // Its last output is still on the way, but a process that it left behind may hold the pipes for ever.
     await atMost(closed, 200);
+    for (const pipe of [child.stdout, child.stderr]) (pipe as Socket).unref();
     const cause = child.signalCode ? `signal ${child.signalCode}` : `exit code ${child.exitCode}`;
     const message = `${title} ended unexpectedly (${cause}). The conversation is kept: send the prompt again to go on.`;
     const output = stripVTControlCharacters(complaints).trim() || undefined;

@@ -1,3 +1,43 @@
+import type { ReactNode } from 'react';
+import type { AgentSummary } from '../../shared/commands/agent';
+import { CopyButton } from '../conversation/items/parts';
+import { formatPath } from '../format';
+import { t } from '../i18n';
+import { Badge, SettingsRow } from '../ui';
+import { useAgents } from './agents';
+
+function whereabouts({ found, path, install }: AgentSummary): ReactNode {
+  if (path) return formatPath(path);
+  if (found) return t('Built in. Runs each prompt as a command, and needs no account.');
+  return install ? <code className="text-2xs">{install}</code> : t('Its command is not on the PATH.');
+}
+
+/** `status` replaces the plain "Found". */
+export const AgentRow = ({
+  agent,
+  status,
+  children,
+}: {
+  agent: AgentSummary;
+  status?: ReactNode;
+  children?: ReactNode;
+}) => (
+  <SettingsRow title={agent.title} description={whereabouts(agent)}>
+    {!agent.found && agent.install && <CopyButton text={agent.install} />}
+    {agent.found ? (status ?? <Badge tone="accent">{t('Found')}</Badge>) : <Badge>{t('Not found')}</Badge>}
+    {children}
+  </SettingsRow>
+);
+
 export function AgentList() {
-  return null;
+  const agents = useAgents();
+  return (
+    agents && (
+      <div className="divide-y rounded-lg border text-left">
+        {agents.map((agent) => (
+          <AgentRow key={agent.name} agent={agent} />
+        ))}
+      </div>
+    )
+  );
 }

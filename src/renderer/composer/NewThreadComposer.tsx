@@ -1,8 +1,57 @@
+import { Import } from 'lucide-react';
 import type { AgentChoice, Project, Thread } from '../../shared/model';
+import { titleFrom } from '../../shared/title';
+import { useActions } from '../actions/registry';
+import { useAgents } from '../agents/agents';
+import { openImport } from '../agents/ImportDialog';
+import { call } from '../engine/client';
+import { t } from '../i18n';
+import { remember, useRemembered } from '../state/remembered';
+import { useSettings } from '../state/workspace';
+import { Composer, type Message } from './Composer';
+import { restoreDraft } from './drafts';
+import { removeImages, uploadImages } from './images';
 
-export function NewThreadComposer(_props: {
+interface Props {
   project: Project;
+  /** Shows its own errors. This component is gone by the time it settles. */
   onStart(agent: AgentChoice, title: string): Promise<Thread>;
-}) {
-  return null;
+}
+
+export function NewThreadComposer({ project, onStart }: Props) {
+  const draft = `draft:${project.id}`;
+  const preferred = useSettings()?.['agents.default'];
+  const usual = useAgents()?.find(({ name, found }) => (preferred ? name === preferred : found && name !== 'shell'));
+  // Remembered for each default, so that changing that setting takes effect.
+  const [chosen, choose] = useRemembered<AgentChoice | undefined>(`agent:${preferred}`, undefined);
+  const choice = chosen ?? (usual && { name: usual.name });
+  useActions([
+    { id: 'project.import', title: t('Import Codex threads'), icon: Import, run: () => openImport(project.id) },
+  ]);
+
+  async function send({ text, images }: Message): Promise<void> {
+    if (!choice) return;
+    remember(draft, '');
+    const thread = await onStart(choice, titleFrom(text)).catch(() => restoreDraft(draft, text));
+    if (!thread || (!text.trim() && !images.length)) return;
+    try {
+      await call('turn.send', { threadId: thread.id, text, images: await uploadImages(thread.id, images) });
+    } catch (error) {
+      restoreDraft(`draft:${thread.id}`, text);
+      throw error;
+    }
+    removeImages(draft, images);
+  }
+
+  return (
+    <Composer
+      tall
+      draft={draft}
+      target={{ projectId: project.id }}
+      choice={choice}
+      onChoice={choose}
+      onSend={send}
+      placeholder={choice ? undefined : t('Choose an agent below, then describe a task')}
+    />
+  );
 }

@@ -1,5 +1,114 @@
+import { MessageSquare, Search, SquareTerminal } from 'lucide-react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import type { Thread } from '../../shared/model';
+import { rowsOf } from '../../shared/rows';
+import { byOrder } from '../../shared/transcript';
+import { useActions } from '../actions/registry';
+import { ThreadComposer } from '../composer/ThreadComposer';
+import { t } from '../i18n';
+import { attempt, EmptyState, ErrorNotice } from '../ui';
+import { ConversationContext, type ConversationState } from './context';
+import { FindBar } from './FindBar';
+import { type Found, useFinding } from './find';
+import { useHistoryActions } from './history';
+import { Rows } from './Rows';
+import { useTranscript } from './transcript';
+import { Working } from './Working';
 
-export function Conversation(_props: { thread: Thread }) {
-  return null;
+function Empty({ thread }: { thread: Thread }) {
+  return thread.agent.name === 'shell' ? (
+    <EmptyState
+      icon={SquareTerminal}
+      title={t('Run a command')}
+      description={t("Shell runs each prompt in this thread's folder.")}
+    />
+  ) : (
+    <EmptyState
+      icon={MessageSquare}
+      title={t('What should the agent do?')}
+      description={t('It keeps working while you look at other threads.')}
+    />
+  );
+}
+
+export function Conversation({ thread, side = false }: { thread: Thread; side?: boolean }) {
+  const { loaded, error, loadEarlier, loadFrom } = useTranscript(thread.id);
+  const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const [found, setFound] = useState<Found>();
+  const [sent, setSent] = useState(0);
+  const finding = useFinding(({ threadId }) => threadId === thread.id);
+  const findInput = useRef<HTMLInputElement>(null);
+  const foundId = found?.itemId;
+
+  function closeFind(): void {
+    useFinding.setState({ threadId: undefined });
+    setFound(undefined);
+    document.querySelector<HTMLElement>('[data-composer]')?.focus();
+  }
+
+  function openFind(): void {
+    useFinding.setState({ threadId: thread.id });
+    findInput.current?.select();
+  }
+
+  useActions([
+    !side && { id: 'conversation.find', title: t('Find in conversation'), icon: Search, keys: 'Mod+F', run: openFind },
+  ]);
+  useHistoryActions(side ? null : thread);
+
+  const { finished, live } = loaded ?? {};
+  const items = useMemo(() => [...(finished ?? []), ...(live ?? [])].sort(byOrder), [finished, live]);
+  const rows = useMemo(
+    () => rowsOf(items, (key, steps) => steps.some(({ id }) => id === foundId) || (toggled.get(key) ?? false)),
+    [items, toggled, foundId],
+  );
+  const state = useMemo<ConversationState>(
+    () => ({
+      thread,
+      side,
+      toggled,
+      foundId,
+      toggle: (key, open) => setToggled((before) => new Map(before).set(key, open)),
+    }),
+    [thread, side, toggled, foundId],
+  );
+  const since = items.findLast((item) => item.kind === 'prompt' && item.turn)?.at;
+
+  // A request that nobody sees would hold the turn up for ever.
+  useEffect(() => void (thread.needsApproval && setSent((count) => count + 1)), [thread.needsApproval]);
+
+  return (
+    <ConversationContext value={state}>
+      <div className="relative flex min-h-0 flex-1 flex-col">
+        {finding && (
+          <FindBar
+            threadId={thread.id}
+            input={findInput}
+            onClose={closeFind}
+            onFound={(query, hit) => {
+              setFound({ query, itemId: hit?.itemId ?? undefined });
+              if (hit) void attempt(() => loadFrom(hit.offset));
+            }}
+          />
+        )}
+        {loaded && (items.length || thread.running) ? (
+          <Rows
+            rows={rows}
+            live={loaded.live}
+            found={found}
+            sent={sent}
+            loadEarlier={loaded.start && !error ? loadEarlier : undefined}
+          >
+            {thread.running && <Working thread={thread} since={since} />}
+          </Rows>
+        ) : (
+          <div className="flex min-h-0 flex-1 overflow-hidden">{loaded && <Empty thread={thread} />}</div>
+        )}
+        <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 px-6 pb-4">
+          <ErrorNotice error={error} />
+          <ThreadComposer thread={thread} side={side} queue={loaded?.queue ?? []} onSent={() => setSent(sent + 1)} />
+        </div>
+      </div>
+    </ConversationContext>
+  );
 }
