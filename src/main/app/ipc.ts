@@ -4,6 +4,7 @@ import type { Boot, Reply } from '../../shared/bridge';
 import { parseRequest } from '../../shared/contract';
 import { CoppiceError, toErrorData } from '../../shared/errors';
 import { subscribe } from '../events';
+import { takeThreadsReadAhead } from './head-start';
 import { flush, post } from './outbox';
 import { remembered } from './remembered';
 import { shellEnvironment } from './shell-environment';
@@ -42,6 +43,9 @@ async function reply(event: IpcMainInvokeEvent, action: () => Promise<unknown>):
 
 async function callEngine(callId: number, name: unknown, input: unknown): Promise<unknown> {
   const request = parseRequest(name, input);
+  const isFirstList = request.name === 'thread.list' && JSON.stringify(request.input) === '{}';
+  const readAhead = isFirstList && (await takeThreadsReadAhead());
+  if (readAhead) return readAhead;
   const controller = new AbortController();
   calls.set(callId, controller);
   try {

@@ -3,6 +3,7 @@ import { app } from 'electron';
 import { subscribe } from '../events';
 import { watchState } from '../watch/state';
 import { followTurns } from './attention';
+import { readThreadsAhead } from './head-start';
 import { manageLifetime } from './lifetime';
 import { startLog } from './log';
 import { offerEditMenu } from './menu';
@@ -22,4 +23,5 @@ export function startServices(): void {
     if (reason === 'crashed' || reason === 'oom') window.webContents.reload();
   });
   watchState().catch(console.error);
+  readThreadsAhead();
 }

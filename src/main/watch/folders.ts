@@ -5,7 +5,7 @@ export type Stop = () => Promise<unknown>;
 
 /**
  * Reports each name that changes in the folders. Only folders are watched, never single files,
- * so that thousands of records or refs cost a handful of the system's watches.
+ * so that thousands of refs cost a handful of the system's watches.
  */
 export async function watchFolders(folders: string[], depth: number, onChange: (file: string) => void): Promise<Stop> {
   const watcher = watch(folders, { depth, ignoreInitial: true, ignored: (_file, stat) => stat?.isFile() ?? false });

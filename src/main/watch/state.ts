@@ -1,4 +1,5 @@
 // Turns what other processes do to Coppice's state into the events that this process would have sent.
+import fs from 'node:fs';
 import path from 'node:path';
 import type { EngineEvent } from '../../shared/contract';
 import { emit } from '../events';
@@ -27,13 +28,24 @@ function eventsFor(file: string): EngineEvent[] | undefined {
   return id ? folderEvents[first]?.(id) : undefined;
 }
 
-export function watchState(): Promise<Stop> {
-  const folders = Object.keys(folderEvents).map((name) => statePath(name));
-  for (const folder of folders) makePrivateFolder(folder);
+/** The folders of records are being watched by the time this returns. */
+export async function watchState(): Promise<Stop> {
   const announce = inBursts<string>(30, (events) => {
     for (const event of events) emit(JSON.parse(event));
   });
-  return watchFolders([home(), ...folders], 0, (file) => {
+  const onChange = (file: string) => {
     for (const event of eventsFor(file) ?? []) announce(JSON.stringify(event));
+  };
+  // chokidar lists a folder again after each change in it, which is too slow for thousands of records.
+  const records = Object.keys(folderEvents).map((name) => {
+    makePrivateFolder(statePath(name));
+    return fs
+      .watch(statePath(name), (_event, file) => file && onChange(statePath(name, file)))
+      .on('error', console.warn);
   });
+  const stop = await watchFolders([home()], 0, onChange);
+  return () => {
+    for (const watcher of records) watcher.close();
+    return stop();
+  };
 }

@@ -1,6 +1,5 @@
 import { Tooltip } from '@base-ui/react/tooltip';
 import { Suspense } from 'react';
-import { TrustGate } from '../environments/TrustGate';
 import { t } from '../i18n';
 import { Sidebar } from '../sidebar/Sidebar';
 import { usePaneOpen, useRoute } from '../state/navigation';
@@ -46,7 +45,6 @@ export function App() {
       <DesktopLink />
       <FolderDrop />
       <DialogHost />
-      <TrustGate />
       <Toaster />
     </Tooltip.Provider>
   );

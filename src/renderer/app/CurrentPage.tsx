@@ -1,12 +1,12 @@
-import { lazy } from 'react';
 import { StartingThread } from '../new-thread/StartingThread';
 import type { Route } from '../state/navigation';
 import { useWorkspace } from '../state/workspace';
+import { deferred } from '../ui/deferred';
 import { pages } from './pages';
 
-const FirstRun = lazy(async () => ({ default: (await import('../projects/FirstRun')).FirstRun }));
-const NewThread = lazy(async () => ({ default: (await import('../new-thread/NewThread')).NewThread }));
-const ThreadPage = lazy(async () => ({ default: (await import('../thread/ThreadPage')).ThreadPage }));
+const FirstRun = deferred(() => import('../projects/FirstRun'), 'FirstRun');
+const NewThread = deferred(() => import('../new-thread/NewThread'), 'NewThread');
+const ThreadPage = deferred(() => import('../thread/ThreadPage'), 'ThreadPage');
 
 export function CurrentPage({ route }: { route: Route }) {
   const hasProjects = useWorkspace(({ projects }) => projects.length > 0);

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, FolderPlus, Monitor, Moon, PanelLeft, Search, SquarePen, Sun } from 'lucide-react';
-import { lazy } from 'react';
+import { useEffect } from 'react';
 import { type Action, useActions } from '../actions/registry';
 import { call } from '../engine/client';
 import { t } from '../i18n';
@@ -7,10 +7,11 @@ import { pickProject } from '../projects/actions';
 import { listedThreadIds } from '../sidebar/use-rows';
 import { currentRoute, navigate, openNewThread, openThread, togglePane } from '../state/navigation';
 import { showDialog } from '../ui';
+import { deferred } from '../ui/deferred';
 import { pageList } from './pages';
 
-const CommandMenu = lazy(async () => ({ default: (await import('../actions/CommandMenu')).CommandMenu }));
-const SearchDialog = lazy(async () => ({ default: (await import('../search/SearchDialog')).SearchDialog }));
+const CommandMenu = deferred(() => import('../actions/CommandMenu'), 'CommandMenu');
+const SearchDialog = deferred(() => import('../search/SearchDialog'), 'SearchDialog');
 
 function stepThroughThreads(step: 1 | -1): void {
   const ids = listedThreadIds();
@@ -34,6 +35,8 @@ const goToThread = (index: number): Action => ({
 const setTheme = (value: string) => () => call('settings.set', { key: 'theme', value });
 
 export function GlobalActions() {
+  // Loaded ahead, or it would miss the first letters typed into it.
+  useEffect(() => void requestIdleCallback(CommandMenu.preload), []);
   useActions([
     { id: 'thread.new', title: t('New thread'), icon: SquarePen, keys: 'Mod+N', menu: 'file', run: openNewThread },
     { id: 'project.add', title: t('Add project…'), icon: FolderPlus, keys: 'Mod+O', menu: 'file', run: pickProject },

@@ -1,8 +1,9 @@
 // The pages at the foot of the sidebar. An entry here, and its name in PageName, also puts one in the menus.
 import { FolderGit2, type LucideIcon, Settings } from 'lucide-react';
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
 import { t } from '../i18n';
 import type { PageName } from '../state/navigation';
+import { deferred } from '../ui/deferred';
 import { WorktreeUsage } from '../worktrees/WorktreeUsage';
 
 interface Page {
@@ -18,14 +19,14 @@ export const pages: Record<PageName, Page> = {
   worktrees: {
     title: () => t('Worktrees'),
     icon: FolderGit2,
-    component: lazy(async () => ({ default: (await import('../worktrees/WorktreesPage')).WorktreesPage })),
+    component: deferred(() => import('../worktrees/WorktreesPage'), 'WorktreesPage'),
     badge: WorktreeUsage,
   },
   settings: {
     title: () => t('Settings'),
     icon: Settings,
     keys: 'Mod+,',
-    component: lazy(async () => ({ default: (await import('../settings/SettingsPage')).SettingsPage })),
+    component: deferred(() => import('../settings/SettingsPage'), 'SettingsPage'),
   },
 };
 

@@ -1,13 +1,13 @@
 import { ArrowLeftRight, GitMerge } from 'lucide-react';
-import { lazy } from 'react';
 import type { Project, Thread } from '../../shared/model';
 import type { Action } from '../actions/registry';
 import { t } from '../i18n';
 import { describeLocation } from '../thread/location';
 import { showDialog } from '../ui';
+import { deferred } from '../ui/deferred';
 
-const HandoffDialog = lazy(async () => ({ default: (await import('./HandoffDialog')).HandoffDialog }));
-const ApplyDialog = lazy(async () => ({ default: (await import('./ApplyDialog')).ApplyDialog }));
+const HandoffDialog = deferred(() => import('./HandoffDialog'), 'HandoffDialog');
+const ApplyDialog = deferred(() => import('./ApplyDialog'), 'ApplyDialog');
 
 export const openHandoff = (thread: Thread) => showDialog((close) => <HandoffDialog thread={thread} onClose={close} />);
 

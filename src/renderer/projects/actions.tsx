@@ -1,5 +1,4 @@
-import { Copy, FolderGit2, FolderMinus, FolderOpen, FolderSearch, Pencil, Trash2 } from 'lucide-react';
-import { lazy } from 'react';
+import { Copy, FolderGit2, FolderMinus, FolderOpen, FolderSearch, Import, Pencil, Trash2 } from 'lucide-react';
 import type { Project } from '../../shared/model';
 import { copyPath, reveal, revealLabel, withPickedFolder } from '../actions/desktop';
 import type { Action } from '../actions/registry';
@@ -8,10 +7,11 @@ import { t } from '../i18n';
 import { openNewThread } from '../state/navigation';
 import { refreshProjects } from '../state/workspace';
 import { confirm, showDialog } from '../ui';
+import { deferred } from '../ui/deferred';
 import { NameDialog } from '../ui/NameDialog';
 import { removeWorktree } from '../worktrees/actions';
 
-const PermanentDialog = lazy(async () => ({ default: (await import('./PermanentDialog')).PermanentDialog }));
+const PermanentDialog = deferred(() => import('./PermanentDialog'), 'PermanentDialog');
 
 export async function addProject(path: string): Promise<void> {
   const project = await call('project.add', { path });
@@ -60,6 +60,13 @@ export function projectActions(project: Project): Action[] {
       icon: FolderGit2,
       disabled: missing || localOnlyReason !== null,
       run: () => showDialog((close) => <PermanentDialog project={project} onClose={close} />),
+    },
+    {
+      id: 'project.import',
+      title: t('Import Codex threads…'),
+      icon: Import,
+      disabled: missing,
+      run: async () => (await import('../agents/ImportDialog')).openImport(project.id),
     },
     { id: 'project.rename', title: t('Rename project…'), icon: Pencil, run: () => renameProject(project) },
     { id: 'project.reveal', title: revealLabel(), icon: FolderOpen, disabled: missing, run: () => reveal(path) },

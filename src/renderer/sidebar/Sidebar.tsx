@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Command, type LucideIcon, PanelLeft, Search, SquarePen, TriangleAlert } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import logo from '../../../resources/icon.svg';
 import { runAction } from '../actions/registry';
 import { pageList } from '../app/pages';
@@ -9,9 +9,10 @@ import { useQuery } from '../engine/hooks';
 import { t, tn } from '../i18n';
 import { closePane, navigate, openNewThread, useRoute } from '../state/navigation';
 import { IconButton, Keys, showDialog } from '../ui';
+import { deferred } from '../ui/deferred';
 import { ThreadList } from './ThreadList';
 
-const ProblemsDialog = lazy(async () => ({ default: (await import('../settings/Findings')).ProblemsDialog }));
+const ProblemsDialog = deferred(() => import('../settings/Findings'), 'ProblemsDialog');
 
 interface LinkProps {
   icon: LucideIcon;
@@ -37,11 +38,15 @@ const Link = ({ icon: Icon, label, keys, current, warning, onClick, children }: 
 );
 
 function Problems() {
-  const { data = [] } = useQuery(
-    'upkeep.problems',
-    {},
-    { refreshOn: ({ type }) => /^(projects|settings)\./.test(type) },
-  );
+  // Looking for them reads every record, which can wait until the window has settled.
+  const [due, setDue] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setDue(true), 1500);
+    return () => clearTimeout(timer);
+  }, []);
+  const { data = [] } = useQuery('upkeep.problems', due ? {} : null, {
+    refreshOn: ({ type }) => /^(projects|settings)\./.test(type),
+  });
   if (data.length === 0) return null;
   return (
     <Link

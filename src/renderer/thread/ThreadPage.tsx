@@ -1,5 +1,5 @@
 import { MessageSquareOff } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { type ReactNode, Suspense, useEffect, useState } from 'react';
 import type { Thread } from '../../shared/model';
 import { TitleBar } from '../app/PageFrame';
 import { Conversation } from '../conversation/Conversation';
@@ -13,14 +13,15 @@ import { openNewThread, usePaneOpen } from '../state/navigation';
 import { remember } from '../state/remembered';
 import { refreshThread, useProject, useThread } from '../state/workspace';
 import { attempt, Button, EmptyState } from '../ui';
+import { deferred } from '../ui/deferred';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { ResizablePane } from '../ui/ResizablePane';
 import { describeLocation } from './location';
 import { RestoreBanner } from './RestoreBanner';
 import { ThreadHeader } from './ThreadHeader';
 
-const ReviewPane = lazy(async () => ({ default: (await import('../review/ReviewPane')).ReviewPane }));
-const TerminalPane = lazy(async () => ({ default: (await import('../terminal/TerminalPane')).TerminalPane }));
+const ReviewPane = deferred(() => import('../review/ReviewPane'), 'ReviewPane');
+const TerminalPane = deferred(() => import('../terminal/TerminalPane'), 'TerminalPane');
 
 const Contained = ({ children }: { children: ReactNode }) => (
   <ErrorBoundary>
