@@ -9,7 +9,7 @@ import { closeAbandonedTurn } from '../turns/abandoned';
 import { isRunning } from '../turns/activity';
 import { queuedPrompts } from '../turns/queue';
 import { attachmentPath, mediaTypeOf, saveAttachment } from './attachments';
-import { readLive } from './live';
+import { followed, readLive } from './live';
 import { completeMention } from './mentions';
 import { pageAfter, pageBefore } from './pages';
 import { searchThread, searchThreads } from './search';
@@ -36,7 +36,9 @@ export const handlers: Handlers<'transcript'> = {
     const announce = () => emit({ type: 'transcript.changed', threadId });
     const watcher = fs.watch(folder, (_event, name) => name?.endsWith('.tmp') || announce()).on('error', announce);
     announce();
+    followed.push(threadId);
     await whenAborted(signal);
+    followed.splice(followed.indexOf(threadId), 1);
     watcher.close();
   },
 

@@ -2,7 +2,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { FileEdit, ItemContent } from '../../shared/transcript';
 
-export const outputLimit = 64_000;
+const outputLimit = 64_000;
+const liveOutputLimit = 12_000;
 export const proseLimit = 1_000_000;
 const diffLimit = 256_000;
 const gap = '\n[… the middle is left out …]\n';
@@ -18,11 +19,14 @@ export const limitOf = ({ kind }: ItemContent) =>
   kind === 'message' || kind === 'reasoning' || kind === 'prompt' ? proseLimit : outputLimit;
 
 /** As a terminal would leave it: no escape codes, and only the last drawing of a progress line. */
-export const plainOutput = (text: string) =>
-  stripVTControlCharacters(text)
+function plainOutput(text: string): string {
+  const plain = stripVTControlCharacters(text);
+  if (!plain.includes('\r')) return plain;
+  return plain
     .split('\n')
     .map((line) => line.split('\r').findLast(Boolean) ?? '')
     .join('\n');
+}
 
 const clipFiles = (files: FileEdit[]) =>
   files.map((file) => ({ ...file, diff: clip(file.diff, Math.max(200, Math.floor(diffLimit / files.length))) }));
@@ -33,3 +37,7 @@ export function withinLimits<Content extends ItemContent>(content: Content): Con
   const text = clip(content.text, limitOf(content));
   return { ...content, text: content.kind === 'command' ? plainOutput(text) : text };
 }
+
+/** Output that is still arriving is rewritten many times a second, so less of it is shown. */
+export const withinLiveLimits = <Content extends ItemContent>(content: Content): Content =>
+  withinLimits(content.kind === 'command' ? { ...content, text: clip(content.text, liveOutputLimit) } : content);

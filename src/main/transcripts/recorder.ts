@@ -1,11 +1,13 @@
 import { type Item, type ItemContent, itemContent } from '../../shared/transcript';
 import type { Recorder } from '../agents/agent';
 import { newId } from '../storage/ids';
-import { clip, limitOf, withinLimits } from './limits';
-import { cutShort, removeLive, writeLive } from './live';
+import { clip, limitOf, withinLimits, withinLiveLimits } from './limits';
+import { cutShort, followed, removeLive, writeLive } from './live';
 import { appendItems, transcriptSize } from './store';
 
 const publishEveryMs = 80;
+const publishAtLeastEveryMs = 1000;
+let openRecorders = 0;
 
 export interface RecorderListener {
   began(item: Item): void;
@@ -21,12 +23,13 @@ export function openRecorder(threadId: string, turn: number, listener: RecorderL
   let order = 0;
   let timer: NodeJS.Timeout | undefined;
   let closed = false;
+  openRecorders++;
 
   function publish(): void {
     clearTimeout(timer);
     timer = undefined;
     try {
-      writeLive(threadId, turn, [...live.values()].map(withinLimits));
+      writeLive(threadId, turn, [...live.values()].map(withinLiveLimits));
     } catch {
       // Windows refuses while a reader has the file open. A lasting fault shows when an item finishes.
       if (!closed) publishSoon();
@@ -34,7 +37,9 @@ export function openRecorder(threadId: string, turn: number, listener: RecorderL
   }
 
   function publishSoon(): void {
-    timer ??= setTimeout(publish, publishEveryMs);
+    // Threads that are not on screen share one pace, so that many cost no more than one.
+    const shared = Math.min(publishAtLeastEveryMs, publishEveryMs * openRecorders);
+    timer ??= setTimeout(publish, followed.includes(threadId) ? publishEveryMs : shared);
   }
 
   function place(key: string, content: ItemContent): Item {
@@ -93,6 +98,7 @@ export function openRecorder(threadId: string, turn: number, listener: RecorderL
     close(): void {
       for (const [key, item] of live) finish(key, cutShort(item));
       closed = true;
+      openRecorders--;
       clearTimeout(timer);
     },
     discardLive: () => removeLive(threadId),

@@ -1,3 +1,4 @@
+import { orDamage } from '../storage/json-file';
 import { withBriefLock } from '../storage/locks';
 import { threads } from '../threads/store';
 import { cutShort, readLive, removeLive } from '../transcripts/live';
@@ -19,7 +20,7 @@ export function closeAbandonedTurn(threadId: string, owned = false): void {
       const noCheckpoint = 'Coppice was closed before the turn ended.';
       appendContent(threadId, { kind: 'end', turn, outcome: 'interrupted', noCheckpoint });
       const thread = threads.update(threadId, { outcome: 'interrupted' });
-      updateTurn(threadId, turn, { end: transcriptSize(threadId), session: savedSessionOf(thread) });
+      orDamage(() => updateTurn(threadId, turn, { end: transcriptSize(threadId), session: savedSessionOf(thread) }));
     }
     removeLive(threadId);
   });

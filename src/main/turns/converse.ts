@@ -1,19 +1,17 @@
 // The agent's part of a turn.
 import type { AgentSession, Prompt, RunningTurn } from '../agents/agent';
+import { invocationOf } from '../agents/process';
 import { agentDefinition } from '../agents/registry';
 import { awaitSetup } from '../environments/setup';
 import { atMost, whenAborted } from '../system/waiting';
 import { threads } from '../threads/store';
 import type { Claim } from './claim';
-import { recap } from './recap';
+import { newsFor, recap } from './recap';
 import { sessionFor } from './sessions';
 import { requireTrust } from './trust';
 
 /** How long an agent has to stop by itself. */
 const stopGraceMs = 3000;
-
-const rewoundNote =
-  '(The user has rewound the files since your last turn. Read them again before you rely on them.)\n\n';
 
 interface Conversing {
   number: number;
@@ -29,6 +27,8 @@ export async function converse({ threadId, place }: Claim, { number, prompt, tur
   await awaitSetup(threadId, { signal });
   const thread = threads.get(threadId);
   const agent = agentDefinition(thread.agent.name);
+  // Nobody should be asked to trust a project for an agent that is not there.
+  if (agent.adapter !== 'shell') await invocationOf(agent);
   await requireTrust(thread.projectId, agent, turn);
   signal.throwIfAborted();
 
@@ -45,10 +45,10 @@ export async function converse({ threadId, place }: Claim, { number, prompt, tur
       turn.add({ kind: 'notice', level: 'info', text });
     }
     session.needsRecap = false;
-    const rewound = thread.rewound && agent.adapter !== 'shell' ? rewoundNote : '';
-    if (rewound) threads.update(threadId, { rewound: false });
+    const news = agent.adapter === 'shell' ? '' : newsFor(thread, place.cwd);
+    if (news && thread.rewound) threads.update(threadId, { rewound: false });
     ready(session);
-    const running = session.run({ ...prompt, text: earlier + rewound + prompt.text }, turn);
+    const running = session.run({ ...prompt, text: earlier + news + prompt.text }, turn);
     await Promise.race([running, whenAborted(signal).then(() => atMost(running, stopGraceMs))]);
     failed = false;
   } finally {

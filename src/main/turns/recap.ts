@@ -1,6 +1,8 @@
 import { byOrder, type Item } from '../../shared/transcript';
+import type { ThreadRecord } from '../threads/store';
 import { clip } from '../transcripts/limits';
 import { itemsFromEnd } from '../transcripts/pages';
+import { savedSessionOf } from './records';
 
 const budget = 120_000;
 
@@ -31,4 +33,12 @@ export function recap(threadId: string, turn: number, cwd: string): string {
     '</earlier-conversation>',
     '',
   ].join('\n\n');
+}
+
+/** What has changed since the agent's last turn that its own history cannot tell it. */
+export function newsFor(thread: ThreadRecord, cwd: string): string {
+  const earlier = savedSessionOf(thread)?.cwd ?? cwd;
+  const moved = `(The work has moved from ${earlier} to ${cwd}. Use only the new folder from now on.)\n\n`;
+  const rewound = '(The user has rewound the files since your last turn. Read them again before you rely on them.)\n\n';
+  return (earlier === cwd ? '' : moved) + (thread.rewound ? rewound : '');
 }

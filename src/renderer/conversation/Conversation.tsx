@@ -1,12 +1,13 @@
 import { MessageSquare, Search, SquareTerminal } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState } from 'react';
+import type { SearchHit } from '../../shared/commands/transcript';
 import type { Thread } from '../../shared/model';
 import { rowsOf } from '../../shared/rows';
 import { byOrder } from '../../shared/transcript';
 import { useActions } from '../actions/registry';
 import { ThreadComposer } from '../composer/ThreadComposer';
 import { t } from '../i18n';
-import { attempt, EmptyState, ErrorNotice } from '../ui';
+import { EmptyState, ErrorNotice } from '../ui';
 import { ConversationContext, type ConversationState } from './context';
 import { FindBar } from './FindBar';
 import { type Found, useFinding } from './find';
@@ -38,11 +39,19 @@ export function Conversation({ thread, side = false }: { thread: Thread; side?: 
   const [sent, setSent] = useState(0);
   const finding = useFinding(({ threadId }) => threadId === thread.id);
   const findInput = useRef<HTMLInputElement>(null);
+  const lastWanted = useRef<Found>(undefined);
   const foundId = found?.itemId;
+
+  async function showHit(query: string, hit?: Pick<SearchHit, 'itemId' | 'offset'>): Promise<void> {
+    const wanted = { query, itemId: hit?.itemId ?? undefined };
+    lastWanted.current = wanted;
+    if (hit) await loadFrom(hit.offset);
+    if (lastWanted.current === wanted) setFound(wanted);
+  }
 
   function closeFind(): void {
     useFinding.setState({ threadId: undefined });
-    setFound(undefined);
+    void showHit('');
     document.querySelector<HTMLElement>('[data-composer]')?.focus();
   }
 
@@ -80,17 +89,7 @@ export function Conversation({ thread, side = false }: { thread: Thread; side?: 
   return (
     <ConversationContext value={state}>
       <div className="relative flex min-h-0 flex-1 flex-col">
-        {finding && (
-          <FindBar
-            threadId={thread.id}
-            input={findInput}
-            onClose={closeFind}
-            onFound={(query, hit) => {
-              setFound({ query, itemId: hit?.itemId ?? undefined });
-              if (hit) void attempt(() => loadFrom(hit.offset));
-            }}
-          />
-        )}
+        {finding && <FindBar threadId={thread.id} input={findInput} onClose={closeFind} onFound={showHit} />}
         {loaded && (items.length || thread.running) ? (
           <Rows
             rows={rows}

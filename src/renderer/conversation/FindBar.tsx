@@ -9,7 +9,7 @@ import { useFinding } from './find';
 interface Props {
   threadId: string;
   input: RefObject<HTMLInputElement | null>;
-  onFound(query: string, hit: SearchHit | undefined): void;
+  onFound(query: string, hit?: Pick<SearchHit, 'itemId' | 'offset'>): void;
   onClose(): void;
 }
 
@@ -24,7 +24,11 @@ export function FindBar({ threadId, input, onFound, onClose }: Props) {
   const hit = hits?.[index];
   const step = (by: number) => hits?.length && setIndex((index + by + hits.length) % hits.length);
   const report = useEffectEvent(onFound);
-  useEffect(() => report(query, hit), [query, hit]);
+  const [itemId, offset] = [hit?.itemId, hit?.offset];
+  useEffect(
+    () => void report(query, itemId && offset !== undefined ? { itemId, offset } : undefined),
+    [query, itemId, offset],
+  );
   useEffect(() => input.current?.select(), [input]);
 
   return (

@@ -38,7 +38,7 @@ export function Rows({ rows, live, found, sent, loadEarlier, children }: Props) 
     initialOffset: () => rows.length * 56,
     anchorTo: 'end',
     scrollEndThreshold: -1,
-    overscan: 4,
+    overscan: 8,
     paddingStart: 8,
     useFlushSync: false,
   });
@@ -95,7 +95,7 @@ export function Rows({ rows, live, found, sent, loadEarlier, children }: Props) 
   useEffect(() => void (foundKey && showRow(foundKey)), [foundKey]);
   useFindMarks(content, found?.query, foundKey);
 
-  const nearTop = (shown[0]?.index ?? 0) < 4;
+  const nearTop = (shown[0]?.index ?? 0) < 10;
   useEffect(() => {
     if (nearTop && (!following.current || (scroller.current?.scrollTop ?? 0) < 200)) loadEarlier?.();
   });

@@ -20,6 +20,7 @@ function openTranscript(threadId: string, changed: (loaded: Loaded) => void, fai
   const byId = new Map<string, Item>();
   let loaded: Loaded | undefined;
   let end: number | undefined;
+  let wanted = Number.POSITIVE_INFINITY;
 
   function take(items: Item[], rest: Omit<Loaded, 'finished'>): void {
     for (const item of items) byId.set(item.id, item);
@@ -37,19 +38,28 @@ function openTranscript(threadId: string, changed: (loaded: Loaded) => void, fai
     }
   });
 
+  /** The pages are shown together, so that the rows are laid out once. */
   const readEarlier = coalesce(async () => {
-    if (!loaded?.start) return;
-    const page = await call('transcript.read', { threadId, before: loaded.start, count: earlierPage });
-    take(page.items, { ...loaded, start: page.start });
+    const items: Item[] = [];
+    let start = loaded?.start ?? 0;
+    while (start > wanted) {
+      const page = await call('transcript.read', { threadId, before: start, count: earlierPage });
+      items.push(...page.items);
+      start = page.start;
+    }
+    if (loaded && start < loaded.start) take(items, { ...loaded, start });
   });
+
+  async function loadFrom(offset: number): Promise<void> {
+    if (!loaded) await readLater();
+    wanted = Math.max(0, Math.min(wanted, offset));
+    await readEarlier();
+  }
 
   return {
     refresh: () => readLater().catch(failed),
-    loadEarlier: () => readEarlier().catch(failed),
-    async loadFrom(offset: number): Promise<void> {
-      if (!loaded) await readLater();
-      while (loaded && loaded.start > offset) await readEarlier();
-    },
+    loadEarlier: () => loadFrom((loaded?.start ?? 0) - 1).catch(failed),
+    loadFrom: (offset: number) => loadFrom(offset).catch(failed),
   };
 }
 

@@ -3,13 +3,14 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { spawn as spawnOnTerminal } from '@lydell/node-pty';
 import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { activeTurns } from '../../../src/main/turns/activity';
 import { refusal } from '../../support/engine';
 import { script } from '../../support/scripted-model';
 import { agentWorld, answerApproval, items, runTurn, until, untilTurns } from '../../support/turns';
-import { exists, filesIn, read, write } from '../../support/world';
+import { cliEntry, exists, filesIn, read, write } from '../../support/world';
 
 const agent = { name: 'codex' };
 const untilGo = 'while [ ! -e go ]; do sleep 0.05; done';
@@ -29,10 +30,13 @@ test("a project's configuration applies only once it is trusted", async () => {
   expect((await call('project.list', {}))[0].trusted).toBe(true);
 });
 
-test('in read-only mode an edit is asked for with its diff, and reasoning is kept', async () => {
+test('in read-only mode an edit is asked for with its diff, and plan and reasoning are kept', async () => {
   const world = await agentWorld();
+  fs.appendFileSync(path.join(world.env.CODEX_HOME, 'config.toml'), '[tools.update_plan]\nenabled = true\n');
   const thread = await world.start({ agent: { ...agent, permissions: 'read-only' } });
+  const plan = { tool: 'update_plan', input: { plan: [{ step: 'Edit', status: 'in_progress' }] } };
   const steps = [
+    plan,
     { create: 'no.txt', content: 'no\n' },
     { create: 'yes.txt', content: 'yes\n' },
     { say: 'Done.', think: 'Hmm.' },
@@ -44,6 +48,27 @@ test('in read-only mode an edit is asked for with its diff, and reasoning is kep
   expect(world.status(thread.cwd)).toEqual(['?? yes.txt']);
   expect((await items(thread, 'edit')).map(({ status }) => status)).toEqual(['declined', 'completed']);
   expect(await items(thread, 'reasoning')).toMatchObject([{ text: 'Hmm.' }]);
+  expect(await items(thread, 'plan')).toMatchObject([{ steps: [{ text: 'Edit', status: 'running' }] }]);
+});
+
+test('on a terminal, the command line asks', async () => {
+  const world = await agentWorld();
+  const thread = await world.start({ agent });
+  const outside = (file) => ({ run: `touch ${world.root}/${file}`, escalate: true });
+  const prompt = script('Ask me', outside('no'), outside('yes'), { say: 'That is all.' });
+  const terminal = spawnOnTerminal(process.execPath, [cliEntry, 'send', thread.id, prompt], { env: world.env });
+  let screen = '';
+  terminal.onData((text) => {
+    screen += text;
+  });
+  const exit = new Promise((resolve) => terminal.onExit(resolve));
+  for (const [index, reply] of ['\r', 'y\r'].entries()) {
+    await until(() => screen.match(/Allow\?/g)?.length === index + 1);
+    terminal.write(reply);
+  }
+  expect(await exit).toMatchObject({ exitCode: 0 });
+  expect([exists(world.root, 'no'), exists(world.root, 'yes')]).toEqual([false, true]);
+  await until(() => screen.includes('That is all.'));
 });
 
 test('a message steers the running turn, also from another process', async () => {

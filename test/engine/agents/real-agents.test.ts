@@ -11,6 +11,8 @@ import { agentWorld, answerApproval, items, processesIn, runTurn, until } from '
 import { exists, read } from '../../support/world';
 
 const ticking = 'while true; do echo tick >> ticks.txt; sleep 0.05; done';
+/** A model that still thinks of an earlier folder. Codex's sandbox refuses, and Claude asks. */
+const writeIn = (folder) => ({ run: `echo stray > ${folder}/stray.txt` });
 const unattendedModes = { codex: 'workspace-write', claude: 'acceptEdits' };
 
 describe.each(['codex', 'claude'])('%s', (name) => {
@@ -91,12 +93,14 @@ describe.each(['codex', 'claude'])('%s', (name) => {
     expect((await turn).outcome).toBe('interrupted');
     expect(processesIn(thread.cwd)).toEqual([]);
 
-    const moved = runTurn(thread, script('Where are you?', { run: 'pwd > where.txt' }));
+    const moved = runTurn(thread, script('Where are you?', { run: 'pwd > where.txt' }, writeIn(thread.cwd)));
     if (name === 'claude') await answerApproval(thread, 'accept');
+    if (name === 'claude') await answerApproval(thread, 'decline');
     await moved;
     expect(read(world.local, 'where.txt')).toBe(`${world.local}\n`);
     expect([exists(world.local, 'ticks.txt'), world.status(thread.cwd)]).toEqual([true, []]);
     expect(world.model.lastSeen()).toContain('juniper');
+    expect(world.model.lastSeen()).toContain(`moved from ${thread.cwd} to ${world.local}`);
     expect(world.model.lastSeen()).not.toContain('earlier-conversation');
   });
 
@@ -107,7 +111,9 @@ describe.each(['codex', 'claude'])('%s', (name) => {
     await runTurn(thread, script('First step', create(thread.cwd, 'one.txt'), { say: 'Made apples.' }));
     await runTurn(thread, script('Second step', create(thread.cwd, 'two.txt'), { say: 'Made pears.' }));
     const fork = await call('history.fork', { threadId: thread.id, place: 'worktree', turn: 1 });
-    await runTurn(fork, script('Another way', create(fork.cwd, 'three.txt')));
+    const forked = runTurn(fork, script('Another way', create(fork.cwd, 'three.txt'), writeIn(thread.cwd)));
+    if (name === 'claude') await answerApproval(fork, 'decline');
+    await forked;
     expect(world.model.lastSeen()).toContain('Made apples.');
     expect(world.model.lastSeen()).not.toContain('Made pears.');
     expect(world.model.lastSeen().includes('earlier-conversation')).toBe(name === 'claude');

@@ -32,7 +32,7 @@ export function CommandCard({ item, className }: { item: ItemOf<'command'>; clas
 
 export function CommandStep({ item }: { item: ItemOf<'command'> }) {
   const [open, toggle] = useOpen(item.id, item.status === 'running' && item.text.trim() !== '');
-  const title = <span className="font-mono text-xs">{item.command.slice(0, 200)}</span>;
+  const title = open ? t('Command') : <span className="font-mono text-xs">{item.command.slice(0, 200)}</span>;
   return (
     <Step icon={SquareTerminal} title={title} mark={!open && <StatusMark {...item} />} open={open} onToggle={toggle}>
       <CommandCard item={item} />
