@@ -23,3 +23,17 @@ export function run(program, args, options) {
 
 /** On Windows npm is a .cmd launcher, which only a shell can start. */
 export const npm = (...args) => run('npm', args, { shell: process.platform === 'win32' });
+
+/**
+ * The environment as it was before npm added to it. Agents and terminals inherit the app's, and must get neither
+ * this project's npm settings nor its development copies of the agents.
+ */
+export function withoutNpm(env) {
+  const addedByNpm = /node_modules[\\/]\.bin$|node-gyp-bin$/;
+  const ownFolders = (list) => list.split(path.delimiter).filter((folder) => !addedByNpm.test(folder));
+  return Object.fromEntries(
+    Object.entries(env)
+      .filter(([name]) => !/^(npm_|INIT_CWD$)/.test(name))
+      .map(([name, value]) => [name, /^path$/i.test(name) ? ownFolders(value).join(path.delimiter) : value]),
+  );
+}

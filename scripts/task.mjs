@@ -1,7 +1,7 @@
 // `npm start`, `npm test` and their relatives, each with its own set-up.
 import path from 'node:path';
 import { electronFlags, electronRuntime } from './electron-runtime.mjs';
-import { npm, root, run } from './run.mjs';
+import { npm, root, run, withoutNpm } from './run.mjs';
 import { forTests, installDependencies, installSystemPackages, needsDisplay } from './set-up.mjs';
 
 const [task, ...args] = process.argv.slice(2);
@@ -9,7 +9,7 @@ const installed = (file) => path.join(root, 'node_modules', file);
 const electronVite = installed('electron-vite/bin/electron-vite.js');
 
 function runWithDisplay(program, programArgs, env) {
-  const { ELECTRON_RUN_AS_NODE, ...inherited } = process.env;
+  const { ELECTRON_RUN_AS_NODE, ...inherited } = withoutNpm(process.env);
   const options = { env: { ...inherited, ...env } };
   if (!needsDisplay) return run(program, programArgs, options);
   console.log('There is no display, so the window opens on a virtual one.');

@@ -160,3 +160,22 @@ test('a turn outlives the window, notifies when it ends, and Quit asks first', a
   await app.quit();
   expect(world.cli('show', thread.id)).toMatchObject({ running: false, outcome: 'interrupted' });
 });
+
+test("started from a launcher, it uses the login shell's environment, and takes a dropped folder", async ({
+  app,
+  world,
+}) => {
+  write(world.root, { '.profile': 'export FROM_PROFILE=yes\n' });
+  world.env.TERM = '';
+  const page = await app.launch();
+  await expect(button(page, 'Add a project')).toBeVisible();
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [world.local], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await session.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  }
+  await expect(button(page, 'Project: shop')).toBeVisible();
+  await startWithShell(page, 'echo "profile: $FROM_PROFILE"');
+  await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('profile: yes');
+  expect(await app.electron.evaluate(() => process.env.FROM_PROFILE)).toBe('yes');
+});

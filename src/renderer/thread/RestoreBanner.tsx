@@ -1,15 +1,16 @@
 import { Archive, FolderX, History } from 'lucide-react';
+import type { EngineEvent } from '../../shared/contract';
 import type { Thread } from '../../shared/model';
 import { withPickedFolder } from '../actions/desktop';
 import { call } from '../engine/client';
-import { useTask } from '../engine/hooks';
+import { useQuery, useTask } from '../engine/hooks';
 import { formatAgo, formatPath } from '../format';
 import { t } from '../i18n';
 import { Banner, Button, ErrorNotice } from '../ui';
 import { describeRemoval } from '../worktrees/wording';
 import { restoreThread } from './actions';
 
-function explain({ location, worktree, archived }: Thread) {
+function explain({ location, worktree, archived }: Thread, snapshotGone: boolean) {
   if (location === 'worktree' && worktree?.state === 'missing') {
     const text = t(
       'Something outside Coppice moved or deleted {{path}}. Locate it, or restore it at its last known commit.',
@@ -19,7 +20,12 @@ function explain({ location, worktree, archived }: Thread) {
   }
   if (location === 'worktree' && worktree?.removal) {
     const title = t('The worktree was removed {{when}}', { when: formatAgo(worktree.removal.at) });
-    return { icon: History, title, text: describeRemoval(worktree.removal.reason) };
+    const { reason } = worktree.removal;
+    const text =
+      snapshotGone && reason !== 'unchanged'
+        ? t('Its snapshot was deleted, so Restore cannot bring back its uncommitted work.')
+        : describeRemoval(reason);
+    return { icon: History, title, text };
   }
   return archived && { icon: Archive, title: t('This thread is archived'), text: t('Restore it to continue.') };
 }
@@ -27,7 +33,9 @@ function explain({ location, worktree, archived }: Thread) {
 /** Shows nothing for a thread that is ready for work. */
 export function RestoreBanner({ thread }: { thread: Thread }) {
   const task = useTask();
-  const state = explain(thread);
+  const refreshOn = ({ type }: EngineEvent) => type === 'worktrees.changed';
+  const snapshots = useQuery('worktree.snapshots', thread.worktree?.removal ? {} : null, { refreshOn }).data;
+  const state = explain(thread, snapshots?.every(({ path }) => path !== thread.worktree?.path) ?? false);
   if (!state) return null;
   const locate = () => withPickedFolder((path) => call('worktree.relocate', { threadId: thread.id, path }));
   const actions = (

@@ -91,7 +91,7 @@ export function ThreadHeader({ thread, project, available }: Props) {
           </>
         )}
       </TitleBar>
-      <div className="-mt-1.5 flex h-9 items-center gap-1.5 pr-3 pb-1.5 pl-2.5">
+      <div className="-mt-0.5 flex h-8 items-center gap-1.5 pr-3 pb-2 pl-2.5">
         <Whereabouts thread={thread} project={project} status={status.data} error={status.error} />
         {detached && (
           <Button size="sm" icon={GitBranchPlus} onClick={() => runAction('thread.branch')}>

@@ -3,6 +3,7 @@ import path from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { electronFlags, electronRuntime } from '../../../scripts/electron-runtime.mjs';
+import { withoutNpm } from '../../../scripts/run.mjs';
 import { createWorld, type World } from '../../support/world';
 
 export { expect };
@@ -20,7 +21,7 @@ export class App {
   /** With TERM set the app takes the environment as it is, without asking a login shell. */
   get env() {
     const { DISPLAY = '', XAUTHORITY = '' } = process.env;
-    return { TERM: 'dumb', DISPLAY, XAUTHORITY, ...this.world.env };
+    return withoutNpm({ TERM: 'dumb', DISPLAY, XAUTHORITY, ...this.world.env });
   }
 
   async launch(...args: string[]) {
