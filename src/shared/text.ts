@@ -1,4 +1,7 @@
-export const plural = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+// Not `toLocaleString`, whose first call loads locale data for longer than a command runs.
+const grouped = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const plural = (count: number, noun: string) => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const shortCommit = (commit: string) => commit.slice(0, 7);
 

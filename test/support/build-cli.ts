@@ -1,5 +1,5 @@
-import { build } from 'vite';
+import { createBuilder } from 'vite';
 
 export default async function buildCli() {
-  await build({ configFile: 'vite.cli.config.ts' });
+  await (await createBuilder({ configFile: 'vite.cli.config.ts' })).buildApp();
 }

@@ -91,12 +91,12 @@ async function differFromCheckout(basis: Basis, names: Name[]): Promise<Name[]> 
 
 /**
  * Looks only at files that changed since the last call. `changed` are captured anyway, and are looked at once they
- * are not. With `fresh`, Coppice has just checked everything out itself.
+ * are not. With `fresh`, Coppice has just checked everything out itself. Null if nothing is converted here.
  */
 export async function findConverted(basis: Basis, changed: Name[], untracked: Name[], fresh = false) {
   const { checkout, index } = basis;
   const rules = conversionRules(basis, untracked);
-  if (!rules) return [];
+  if (!rules) return null;
   const stored = fresh ? undefined : lastConversionCheck(checkout);
   const last = stored?.rules === rules ? stored : { checkedAt: 0, filtered: [], differing: [] };
   const touched = (name: Name) => (lstat(fileAt(checkout.root, name))?.ctimeMs ?? 0) >= last.checkedAt;

@@ -29,6 +29,8 @@ export interface Basis {
 }
 
 export interface Scan extends Basis, Source {
+  /** False only if it is known that no attribute or setting converts files here. */
+  converts: boolean;
   ignored: Name[];
   /** Untracked folders that are worktrees themselves. They are not part of the work. */
   foreign: Name[];
@@ -47,6 +49,7 @@ export async function readBasis(checkout: Checkout): Promise<Basis> {
 export const scanOf = (basis: Basis, work: Work): Scan => ({
   ...basis,
   ...sourceIn(basis.checkout.root, work),
+  converts: true,
   ignored: [],
   foreign: [],
   submodules: new Map(),
@@ -148,7 +151,9 @@ export async function scanCheckout(checkout: Checkout, signal?: AbortSignal): Pr
       await addNested(name);
   }
   const changed = [...files.keys()].filter((name) => index.positionOf(name) !== null);
-  for (const { name, incidental } of await findConverted(basis, changed, [...status.untracked, ...status.ignored])) {
+  const converted = await findConverted(basis, changed, [...status.untracked, ...status.ignored]);
+  scan.converts = converted !== null;
+  for (const { name, incidental } of converted ?? []) {
     add(name, { matchesIndex: true, incidental });
   }
   for (const name of modeOnly) if (!files.has(name)) add(name, { matchesIndex: true, incidental: true });

@@ -11,7 +11,9 @@ import { keptReason, ownFacts, threadsOf } from './retention';
 /** True if the worktree went, and the thread was archived with it. */
 async function archiveWithWorktree(id: string, worktree: WorktreeRecord, operation: Operation): Promise<boolean> {
   if (worktree.removal || !findCheckout(worktree.path)) return false;
-  const others = threadsOf(worktree, await threads.listInSlices()).filter((other) => other.id !== id);
+  const others = threadsOf(worktree, await threads.mentioning(worktree.id, worktree.ownerId)).filter(
+    (other) => other.id !== id,
+  );
   const thread = threads.get(id);
   // Archiving stops this thread's own turn and setup, so they do not count.
   const facts = ownFacts(worktree, others);
@@ -38,7 +40,11 @@ export async function archiveThread(id: string, operation: Operation): Promise<T
   if (removed) return threads.get(id);
   const thread = threads.update(id, { archived: true, unread: false });
   // Worktrees that its agent made go with the next tidy.
-  if (worktrees.list().some(({ ownerId, id: other, removal }) => ownerId === id && other !== worktreeId && !removal))
+  if (
+    (await worktrees.mentioning(id)).some(
+      ({ ownerId, id: other, removal }) => ownerId === id && other !== worktreeId && !removal,
+    )
+  )
     requestUpkeep();
   return thread;
 }

@@ -18,6 +18,7 @@ export function clashWith(name: string, branches: Iterable<string>): string | un
 export async function isWellFormed(folder: string, name: string): Promise<boolean> {
   if (/^(-|HEAD$|@$|refs\/)|\0/.test(name) || name.split('/').some((part) => Buffer.byteLength(part) > longestPart))
     return false;
+  if (/^\w[\w-]*(\/\w[\w-]*)*$/.test(name)) return true;
   return (await runGit(folder, ['check-ref-format', `refs/heads/${name}`], { expect: [1] })).code === 0;
 }
 

@@ -3,10 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { changedMeanwhile } from '../capture/changed';
 import { describe, displayPath } from '../capture/contents';
+import { attributesFile } from '../capture/conversions';
 import { storeFiles } from '../capture/store';
 import type { Stamp, WorkFile } from '../capture/work';
 import type { Checkout } from '../git/checkout';
-import { fileAt, type Name } from '../git/names';
+import { baseOf, fileAt, type Name } from '../git/names';
 import { type Entries, modifiedAmong, writeEntries } from '../git/partial-index';
 import type { Transaction } from '../journal/transaction';
 import { newId } from '../storage/ids';
@@ -23,7 +24,7 @@ export const namesOf = (stamped: Stamped[]) => stamped.map(([name]) => name);
 
 export interface StagedMove {
   plan: MovePlan;
-  /** Holds `new/<name>`, and later `old/<number>` and the indexes. */
+  /** Holds `new/<number>`, and later `old/<number>` and the indexes. */
   stage: string;
   taken: Stamped[];
   placed: Stamped[];
@@ -34,6 +35,10 @@ export interface StageOptions {
   consumesTarget?: boolean;
   signal?: AbortSignal;
 }
+
+export const stagedFile = (stage: string, position: number) => fileAt(stage, `new/${position}`);
+
+export const takenFile = (stage: string, position: number) => fileAt(stage, `old/${position}`);
 
 const worthLinking = 16 * 1024 * 1024;
 
@@ -71,29 +76,50 @@ async function stampOutgoing({ scan, outgoing }: MovePlan): Promise<Stamped[]> {
   return taken;
 }
 
-async function writeIncoming(plan: MovePlan, folder: string, { consumesTarget, signal }: StageOptions): Promise<void> {
+/**
+ * Writes each incoming file to `new/<number>`. Folders cost more to make and delete than files do, so Git sees the
+ * real names only where attributes make the name matter.
+ */
+async function writeIncoming(plan: MovePlan, stage: string, { consumesTarget, signal }: StageOptions): Promise<void> {
   const { scan, target, incoming } = plan;
-  const files = incoming.flatMap(({ wanted }) => wanted.file ?? []);
-  const isLeaving = (file: WorkFile) => consumesTarget === true && file.kind === 'file' && file.size >= worthLinking;
-  await storeFiles(files, target.locate, folder, { signal, isLeaving });
-  const entries: Entries = new Map(
-    incoming.flatMap(({ name, wanted }) =>
-      wanted.entry && !wanted.file && !isSubmodule(wanted) ? [[name, wanted.entry]] : [],
-    ),
+  const folder = path.join(stage, 'new');
+  const files = incoming.flatMap(({ wanted: { file } }, position) =>
+    file && file.kind !== 'folder' ? { ...file, name: String(position) } : [],
   );
-  await writeEntries(scan.checkout, entries, attributesAfter(plan), folder, signal);
+  const locate = (number: Name) => target.locate(incoming[Number(number)]?.name ?? '');
+  const isLeaving = (file: WorkFile) => consumesTarget === true && file.kind === 'file' && file.size >= worthLinking;
+  const copying = storeFiles(files, locate, folder, { signal, isLeaving });
+
+  const fromGit = incoming.flatMap(({ name, wanted }, position) =>
+    wanted.entry && !wanted.file && !isSubmodule(wanted) ? { name, position, entry: wanted.entry } : [],
+  );
+  async function checkOut(): Promise<void> {
+    if (!scan.converts && !plan.differences.some(({ name }) => baseOf(name) === attributesFile)) {
+      const numbered = new Map(fromGit.map(({ position, entry }) => [String(position), entry]));
+      return writeEntries(scan.checkout, numbered, new Map(), folder, signal);
+    }
+    const named = path.join(stage, 'named');
+    await writeEntries(
+      scan.checkout,
+      new Map(fromGit.map(({ name, entry }) => [name, entry])),
+      attributesAfter(plan),
+      named,
+      signal,
+    );
+    await inSlices(fromGit, ({ name, position }) => fs.renameSync(fileAt(named, name), stagedFile(stage, position)));
+  }
+  await allSettled([copying, checkOut()]);
 }
 
 export async function stageMove(transaction: Transaction, plan: MovePlan, options: StageOptions): Promise<StagedMove> {
   const stage = stageFolder(plan.scan.checkout);
   transaction.eitherWay({ do: 'delete', path: stage });
   makePrivateFolder(path.join(stage, 'old'));
-  const incomingFolder = path.join(stage, 'new');
-  const [, taken] = await allSettled([writeIncoming(plan, incomingFolder, options), stampOutgoing(plan)]);
+  const [, taken] = await allSettled([writeIncoming(plan, stage, options), stampOutgoing(plan)]);
   const placed: Stamped[] = [];
-  await inSlices(plan.incoming, ({ name, wanted }) => {
+  await inSlices(plan.incoming.entries(), ([position, { name, wanted }]) => {
     const isFolder = isSubmodule(wanted) || wanted.file?.kind === 'folder';
-    const stamp = isFolder ? null : stampOf(fileAt(incomingFolder, name));
+    const stamp = isFolder ? null : stampOf(stagedFile(stage, position));
     if (!isFolder && !stamp) throw changedMeanwhile(displayPath(plan.scan.checkout.root, name));
     placed.push([name, stamp]);
   });

@@ -17,7 +17,7 @@ import { isInside, lstat, unlessAbsent } from '../system/files';
 import { inSlices } from '../system/slices';
 import { sameEntry } from './differences';
 import { pruneFolders, renameInto } from './rename';
-import { namesOf, type StagedMove, type Stamped } from './stage';
+import { namesOf, type StagedMove, type Stamped, stagedFile, takenFile } from './stage';
 
 /** What the journal needs to undo a move from any point. */
 export interface MoveRecord {
@@ -34,8 +34,6 @@ export interface MoveRecord {
   /** Every checkout that moves together with this one, itself too. */
   group: string[];
 }
-
-export const takenFile = (stage: string, position: number) => Buffer.from(path.join(stage, 'old', String(position)));
 
 /** These lie in the Git folder, where the index can be replaced by a rename. */
 export const sideIndex = ({ checkout, stage }: Pick<MoveRecord, 'checkout' | 'stage'>, which: 'old' | 'new') =>
@@ -106,9 +104,9 @@ async function swapFiles(move: StagedMove, openFolders: string[]): Promise<void>
   pruneFolders(root, namesOf(taken), foldersToKeep(move, openFolders));
 
   const makeFolders = folderMaker(root);
-  await inSlices(placed, ([name, stamp]) => {
+  await inSlices(placed.entries(), ([position, [name, stamp]]) => {
     const done = stamp
-      ? makeFolders(name) && renameInto(fileAt(stage, `new/${name}`), root, name)
+      ? makeFolders(name) && renameInto(stagedFile(stage, position), root, name)
       : makeFolders(`${name}/`);
     if (!done) throw changedMeanwhile(displayPath(root, name));
   });

@@ -19,8 +19,8 @@ import { inSlices } from '../system/slices';
 import { sameEntry } from './differences';
 import { holdsIndexLock, lockIndex } from './index-lock';
 import { pruneFolders, renameInto } from './rename';
-import { namesOf } from './stage';
-import { type MoveRecord, sideIndex, takenFile } from './swap';
+import { namesOf, takenFile } from './stage';
+import { type MoveRecord, sideIndex } from './swap';
 
 const rescueName = ({ stage }: MoveRecord) => `recovered-${path.basename(stage).slice(-6)}`;
 

@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tryLock, waitForLockSync } from 'fs-native-extensions';
+import { hasCode } from '../../shared/errors';
 import { makePrivateFolder } from '../system/files';
+import { addon } from './native-lock';
 import { statePath } from './paths';
 
 export type Release = () => void;
@@ -15,8 +16,18 @@ function open(name: string): number {
   return fs.openSync(fileOf(name), 'a+', 0o600);
 }
 
+function tryLock(descriptor: number, exclusive: boolean): boolean {
+  try {
+    addon.tryLock(descriptor, 0, 0, exclusive);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EAGAIN', 'EBUSY')) return false;
+    throw error;
+  }
+}
+
 function keepIfLocked(descriptor: number): number | null {
-  if (tryLock(descriptor)) return descriptor;
+  if (tryLock(descriptor, true)) return descriptor;
   fs.closeSync(descriptor);
   return null;
 }
@@ -33,7 +44,7 @@ export function tryAcquire(name: string): Release | null {
 export function isHeld(name: string): boolean {
   if (!fs.existsSync(fileOf(name))) return false;
   const descriptor = open(name);
-  const free = tryLock(descriptor, { shared: true });
+  const free = tryLock(descriptor, false);
   fs.closeSync(descriptor);
   return !free;
 }
@@ -59,7 +70,7 @@ export async function withLock<T>(name: string, action: () => T | Promise<T>, si
 export function withBriefLock<T>(name: string, action: () => T): T {
   const descriptor = open(`brief-${name}`);
   try {
-    waitForLockSync(descriptor);
+    addon.waitForLockSync(descriptor, 0, 0, true);
     return action();
   } finally {
     fs.closeSync(descriptor);

@@ -3,7 +3,7 @@ import type * as z from 'zod/mini';
 import type { EngineEvent } from '../../shared/contract';
 import { CoppiceError } from '../../shared/errors';
 import { emit } from '../events';
-import { listFolder } from '../system/files';
+import { listFolder, lstat, readIfPresent } from '../system/files';
 import { inSlices } from '../system/slices';
 import { orDamage, readJson, writeJson } from './json-file';
 import { withBriefLock } from './locks';
@@ -16,9 +16,25 @@ export function recordFolder<Item extends { id: string }>(
   changed?: (id: string) => EngineEvent,
 ) {
   const fileOf = (id: string) => statePath(folder, `${id}.json`);
-  const find = (id: string) => readJson(fileOf(id), schema);
+  const remembered = new Map<string, { stamp: string; item: Item | undefined }>();
   const announce = (id: string) => changed && emit(changed(id));
   const ids = () => listFolder(statePath(folder)).flatMap((name) => (name.endsWith('.json') ? name.slice(0, -5) : []));
+
+  /** A long-lived process parses a record again only once its file has changed. */
+  function find(id: string): Item | undefined {
+    const file = fileOf(id);
+    const stat = lstat(file);
+    if (!stat) return undefined;
+    const stamp = `${stat.ino} ${stat.size} ${stat.ctimeMs}`;
+    const known = remembered.get(file);
+    if (known?.stamp === stamp) return known.item;
+    // A file this new could be replaced again without its stamp changing.
+    const isSettled = stat.ctimeMs < Date.now() - 2000;
+    const item = readJson(file, schema);
+    if (isSettled) remembered.set(file, { stamp, item });
+    return item;
+  }
+
   const tryRead = (id: string) => orDamage(() => find(id));
   const isRecord = (item: ReturnType<typeof tryRead>): item is Item =>
     item !== undefined && !(item instanceof CoppiceError);
@@ -52,6 +68,15 @@ export function recordFolder<Item extends { id: string }>(
     list: () => ids().map(tryRead).filter(isRecord),
     /** The same without holding up the window, for folders that grow large. */
     listInSlices: async () => (await readAll()).filter(isRecord),
+    /** Those whose text holds one of these ids, which is far quicker than parsing them all. */
+    async mentioning(...wanted: (string | null)[]): Promise<Item[]> {
+      const found: string[] = [];
+      await inSlices(ids(), (id) => {
+        const bytes = readIfPresent(fileOf(id));
+        if (wanted.some((text) => text && bytes?.includes(text))) found.push(id);
+      });
+      return found.map(tryRead).filter(isRecord);
+    },
     damage: async () => (await readAll()).filter((item) => item instanceof CoppiceError),
     /** Changes some fields and keeps what other processes did to the rest. */
     update: (id: string, change: Partial<Item> | ((item: Item) => Partial<Item>)): Item =>

@@ -14,9 +14,13 @@ export function unlessAbsent<T>(action: () => T): T | undefined {
 
 export const lstat = (file: fs.PathLike) => unlessAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
 
-export const readIfPresent = (file: fs.PathLike) => unlessAbsent(() => fs.readFileSync(file));
+/** Looking first is ten times as quick as an exception, and most optional files are absent. */
+const ifPresent = <T>(file: fs.PathLike, read: () => T) =>
+  unlessAbsent(() => fs.statSync(file, { throwIfNoEntry: false }) && read());
 
-export const listFolder = (folder: string) => unlessAbsent(() => fs.readdirSync(folder)) ?? [];
+export const readIfPresent = (file: fs.PathLike) => ifPresent(file, () => fs.readFileSync(file));
+
+export const listFolder = (folder: string) => ifPresent(folder, () => fs.readdirSync(folder)) ?? [];
 
 export const realPath = (file: string) => unlessAbsent(() => fs.realpathSync.native(file));
 

@@ -4,13 +4,13 @@ const sliceMs = 8;
 
 /** Runs quick synchronous work over many items, pausing often enough that the window never stutters. */
 export async function inSlices<T>(items: Iterable<T>, action: (item: T) => unknown, signal?: AbortSignal) {
-  let pauseAt = performance.now() + sliceMs;
+  let pauseAt = Date.now() + sliceMs;
   for (const item of items) {
     const result = action(item);
     if (result instanceof Promise) await result;
-    if (performance.now() < pauseAt) continue;
+    if (Date.now() < pauseAt) continue;
     await nextTurn();
     signal?.throwIfAborted();
-    pauseAt = performance.now() + sliceMs;
+    pauseAt = Date.now() + sliceMs;
   }
 }

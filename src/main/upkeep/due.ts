@@ -3,7 +3,8 @@ import { emit } from '../events';
 import type { Checkout } from '../git/checkout';
 import { indexPath } from '../git/index-file';
 import { readSettings } from '../settings/store';
-import { unlessAbsent } from '../system/files';
+import { listFolder, unlessAbsent } from '../system/files';
+import { worktreeRoot } from '../worktrees/register';
 import { worktrees } from '../worktrees/store';
 
 const filesWorthASpare = 2000;
@@ -20,12 +21,9 @@ export function deservesSpare(checkout: Checkout): boolean {
 
 export const requestUpkeep = () => emit({ type: 'upkeep.due' });
 
-/** Asks for a tidy only if it would have something to do, since on the command line it costs a process. */
+/** Asks for a tidy only if it may have something to do, since on the command line it costs a process. */
 export function requestUpkeepFor(local: Checkout): void {
   const { 'worktrees.keep': keep, 'worktrees.spare': spare } = readSettings();
-  const overLimit = () =>
-    keep !== 'off' &&
-    worktrees.ids().length > keep &&
-    worktrees.list().filter(({ kind, removal }) => kind === 'managed' && !removal).length > keep;
+  const overLimit = () => keep !== 'off' && Math.min(listFolder(worktreeRoot()).length, worktrees.ids().length) > keep;
   if ((spare && deservesSpare(local)) || overLimit()) requestUpkeep();
 }

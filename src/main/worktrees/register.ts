@@ -24,19 +24,20 @@ export function worktreeRoot(): string {
 export const gitDirOf = ({ repository, id }: { repository: string; id: string }) =>
   path.join(repository, 'worktrees', `coppice-${id}`);
 
-/** `<root>/<4 hex>/<name>`, in a new bucket that no removed worktree may come back to. */
-export function newWorktreePath(transaction: Transaction, name: string): string {
+/** `<root>/<4 hex>/<name>`. An id starts with its bucket, so none is taken that a removed worktree may come back to. */
+export function newSite(transaction: Transaction, name: string): Site {
   makePrivateFolder(home());
   fs.mkdirSync(worktreeRoot(), { recursive: true });
   const root = fs.realpathSync.native(worktreeRoot());
-  const promised = new Set(worktrees.list().map((worktree) => path.dirname(worktree.path)));
+  const promised = new Set(worktrees.ids().map((id) => id.slice(0, 4)));
   for (let attempt = 0; attempt < 1000; attempt++) {
-    const bucket = path.join(root, newId(4));
-    if (promised.has(bucket) || fs.existsSync(bucket)) continue;
+    const id = newId();
+    const bucket = path.join(root, id.slice(0, 4));
+    if (promised.has(id.slice(0, 4)) || fs.existsSync(bucket)) continue;
     transaction.onUndo({ do: 'removeIfEmpty', path: bucket });
     try {
       fs.mkdirSync(bucket);
-      return path.join(bucket, name);
+      return { id, path: path.join(bucket, name) };
     } catch (error) {
       if (!hasCode(error, 'EEXIST')) throw error;
     }
@@ -93,6 +94,6 @@ export async function checkOut(checkout: Checkout, head: string, { signal, progr
     onStderr,
   });
   const basis = await readBasis(checkout);
-  await findConverted(basis, [], [], true);
-  return scanOf(basis, cleanWork(checkout.repository, { head, branch: null }));
+  const converts = (await findConverted(basis, [], [], true)) !== null;
+  return { ...scanOf(basis, cleanWork(checkout.repository, { head, branch: null })), converts };
 }

@@ -6,10 +6,9 @@ import type { Checkout } from '../git/checkout';
 import type { Transaction } from '../journal/transaction';
 import type { Operation } from '../operation';
 import type { ProjectRecord } from '../projects/store';
-import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { removeIfEmpty } from '../system/delete';
-import { checkOut, discardOnUndo, gitDirOf, link, newWorktreePath, register, type Site } from './register';
+import { checkOut, discardOnUndo, gitDirOf, link, newSite, register, type Site } from './register';
 import { type Spare, suits } from './spare';
 import { spares, type WorktreeRecord } from './store';
 
@@ -51,7 +50,7 @@ export async function reserveWorktree(transaction: Transaction, local: Checkout,
   const sameRoot =
     !wish.site || path.dirname(path.dirname(wish.site.path)) === path.dirname(path.dirname(spare?.record.path ?? ''));
   if (spare && sameRoot && (await suits(spare, head))) return claim(transaction, spare, wish);
-  const site = wish.site ?? { id: newId(), path: newWorktreePath(transaction, wish.name ?? path.basename(local.root)) };
+  const site = wish.site ?? newSite(transaction, wish.name ?? path.basename(local.root));
   const checkout = await register(transaction, local, site, head);
   return { ...site, gitDir: checkout.gitDir, fill: (operation) => checkOut(checkout, head, operation) };
 }

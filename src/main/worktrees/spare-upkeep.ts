@@ -1,12 +1,15 @@
 // Keeps one spare for each of the most recently used large repositories.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isSparse, readBasis, scanCheckout } from '../capture/scan';
+import { toErrorData } from '../../shared/errors';
+import { type Basis, isSparse, readBasis, type Scan, scanCheckout } from '../capture/scan';
 import { cleanSource } from '../capture/work';
 import { discardWorktree } from '../cleanup/trash';
 import { type Checkout, findCheckout } from '../git/checkout';
+import { isOn } from '../git/config';
 import { field } from '../git/index-file';
 import { readPosition } from '../git/refs';
 import { runGit } from '../git/run';
+import { diffCommits } from '../git/trees';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { transact } from '../journal/transaction';
 import { runMoves } from '../move/move';
@@ -21,10 +24,12 @@ import { threads } from '../threads/store';
 import { deservesSpare } from '../upkeep/due';
 import { gitDirOf, worktreeRoot } from './register';
 import { newWorktreeRecord, reserveWorktree } from './reserve';
-import { findSpare, isUntouched, recipeFor, suits } from './spare';
+import { findSpare, recipeFor, seal, suits } from './spare';
 import { type SpareRecord, spares, worktrees } from './store';
 
 const mostSpares = 3;
+/** While it catches up nobody can claim it, and a start applies fewer files than this in no time. */
+const worthCatchingUp = 200;
 const spaceToLeave = 2 * 1024 ** 3;
 
 async function wantedCheckouts(): Promise<Map<string, { project: ProjectRecord; local: Checkout }>> {
@@ -41,6 +46,11 @@ async function wantedCheckouts(): Promise<Map<string, { project: ProjectRecord; 
     });
   return new Map([...new Map(large)].slice(0, mostSpares));
 }
+
+const isUntouched = (record: SpareRecord, { work, ignored, foreign }: Scan) =>
+  work.head === record.head &&
+  work.branch === null &&
+  [work.index, work.files, work.submodules, ignored, foreign].every((list) => list.length === 0);
 
 /** A spare that someone has worked in becomes an ordinary worktree, so that its removal takes a snapshot. */
 export async function dropSpare(id: string): Promise<void> {
@@ -62,44 +72,41 @@ export async function dropSpare(id: string): Promise<void> {
 }
 
 /** Git re-reads, at every status, each file that is as new as the index. A second later that can be put right. */
-async function settleIndex({ root }: Checkout, signal: AbortSignal): Promise<void> {
-  await sleep(1010 - (Date.now() % 1000), undefined, { signal });
-  await runGit(root, ['update-index', '-q', '--refresh', '--force-write-index'], { expect: [1], signal });
+async function finish(checkout: Checkout, signal: AbortSignal): Promise<number> {
+  await sleep(1020 - (Date.now() % 1000), undefined, { signal });
+  await runGit(checkout.root, ['update-index', '-q', '--refresh', '--force-write-index'], { expect: [1], signal });
+  return seal(checkout);
 }
 
-/** Brings an existing spare to Local's commit, so that the difference left for a start stays small. */
-async function catchUp(local: Checkout, head: string): Promise<boolean> {
-  return withRepositoryLock(local.repository, async () => {
-    const spare = await findSpare(local);
-    if (!spare || !(await suits(spare, head))) return false;
-    if (spare.record.head === head) return true;
-    const plan = await planMove(spare.scan, cleanSource(local.repository, { head, branch: null }));
-    await transact(local.repository, async (transaction) => {
-      await runMoves(transaction, [plan]);
-      transaction.onCommit({ do: 'update', store: 'spares', id: spare.record.id, fields: { head } });
-    });
-    return true;
-  });
+function hasRoomFor({ index }: Basis): boolean {
+  let bytes = 0;
+  for (let position = 0; position < index.count; position++) bytes += index.number(position, field.size) + 4096;
+  return freeBytes(worktreeRoot()) >= spaceToLeave + 2 * bytes;
 }
 
+/** Makes a spare, or brings the old one to Local's commit so that the difference left for a start stays small. */
 async function keepSpare(project: ProjectRecord, local: Checkout, operation: Operation): Promise<SpareRecord | null> {
   const id = keyOf(local.root);
-  const [basis, position] = await Promise.all([readBasis(local), readPosition(local)]);
-  const recipe = recipeFor(local, basis.config);
-  const existing = spares.find(id);
-  const isCurrent = existing?.head === position?.head && existing?.recipe === recipe && findCheckout(existing.path);
-  if (isCurrent || (existing && position && (await catchUp(local, position.head)))) return null;
-  await dropSpare(id);
-
-  let bytes = 0;
-  for (let at = 0; at < basis.index.count; at++) bytes += basis.index.number(at, field.size) + 4096;
-  // Sparse patterns are a checkout's own and change often, and a sparse checkout is small anyway.
-  if (!position || isSparse(basis) || freeBytes(worktreeRoot()) < spaceToLeave + 2 * bytes) return null;
   const { repository } = local;
+  const [basis, position, spare] = await Promise.all([readBasis(local), readPosition(local), findSpare(local)]);
+  if (!position) return null;
   const { head } = position;
+  if (spare?.record.head === head) return null;
+  if (!spare || !(await suits(spare, head))) {
+    await dropSpare(id);
+    // Sparse patterns are a checkout's own and change often, and a sparse checkout is small anyway.
+    if (isSparse(basis) || isOn(basis.config, 'core.ignorestat') || !hasRoomFor(basis)) return null;
+  } else if ((await diffCommits(local, spare.record.head, head)).size < worthCatchingUp) return null;
+
   return transact(repository, async (transaction) => {
-    const site = await withRepositoryLock(repository, () => reserveWorktree(transaction, local, { head, spare: null }));
-    await settleIndex((await site.fill(operation)).checkout, operation.signal);
+    const reserve = async () => reserveWorktree(transaction, local, { head, spare: await findSpare(local) });
+    const site = await withRepositoryLock(repository, reserve);
+    const scan = await site.fill(operation);
+    const plan = await planMove(scan, cleanSource(repository, { head, branch: null }));
+    // A transaction of its own, so that the index is unlocked again for the refresh.
+    await transact(repository, (catchingUp) => runMoves(catchingUp, [plan], operation));
+    const readyAt = await finish(scan.checkout, operation.signal);
+    const recipe = recipeFor(local, basis.config);
     const record = {
       version: formatVersion,
       id,
@@ -109,7 +116,7 @@ async function keepSpare(project: ProjectRecord, local: Checkout, operation: Ope
       path: site.path,
       head,
       recipe,
-      readyAt: Date.now(),
+      readyAt,
     };
     transaction.onCommit({ do: 'write', store: 'spares', record });
     return record;
@@ -123,7 +130,9 @@ export async function keepSpares(operation: Operation): Promise<string[]> {
   const made: string[] = [];
   for (const { project, local } of wanted.values()) {
     // Whatever stops a spare will stop a cold start too, which reports it to someone who is looking.
-    const record = await keepSpare(project, local, operation).catch(() => operation.signal.throwIfAborted());
+    const record = await keepSpare(project, local, operation).catch((error) => {
+      if (['cancelled', 'internal'].includes(toErrorData(error).code)) throw error;
+    });
     if (record) made.push(record.path);
   }
   return made;

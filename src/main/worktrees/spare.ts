@@ -1,14 +1,19 @@
 // A spare is a never-used worktree, checked out ahead of time. This file finds one; spare-upkeep.ts makes them.
+import fs from 'node:fs';
 import path from 'node:path';
-import { attributesFile, outsideAttributes } from '../capture/conversions';
-import { type Scan, scanCheckout } from '../capture/scan';
+import { attributesFile, findConverted, outsideAttributes } from '../capture/conversions';
+import { readBasis, type Scan, scanOf } from '../capture/scan';
+import { cleanWork } from '../capture/work';
 import { type Checkout, findCheckout } from '../git/checkout';
 import { type GitConfig, readConfig } from '../git/config';
-import { baseOf } from '../git/names';
+import { baseOf, fileAt, type Name, nulSeparated, parentOf } from '../git/names';
+import { readPosition } from '../git/refs';
+import { runGit } from '../git/run';
 import { diffCommits } from '../git/trees';
 import { readSettings } from '../settings/store';
 import { keyOf } from '../storage/ids';
-import { listFolder } from '../system/files';
+import { listFolder, lstat } from '../system/files';
+import { inSlices } from '../system/slices';
 import { worktreeRoot } from './register';
 import { type SpareRecord, spares } from './store';
 
@@ -25,18 +30,47 @@ export function recipeFor(local: Checkout, config: GitConfig): string {
   return keyOf(JSON.stringify([settings, keys, outsideAttributes(local.repository, config), worktreeRoot()]));
 }
 
-export const isUntouched = (record: SpareRecord, { work, ignored, foreign }: Scan) =>
-  work.head === record.head &&
-  work.branch === null &&
-  [work.index, work.files, work.submodules, ignored, foreign].every((list) => list.length === 0);
+const folderListOf = ({ gitDir }: Checkout) => path.join(gitDir, 'coppice-folders');
+
+/** Notes the spare's folders and gives the time from which any change to one of them is someone else's. */
+export async function seal(checkout: Checkout): Promise<number> {
+  const { index } = await readBasis(checkout);
+  const folders = new Set<Name>();
+  await inSlices(
+    index.starts.keys(),
+    (position) => position < index.count && folders.add(parentOf(index.name(position))),
+  );
+  for (const folder of folders) folders.add(parentOf(folder));
+  for (const position of index.submodules) folders.add(index.name(position));
+  fs.writeFileSync(folderListOf(checkout), nulSeparated(folders));
+  return fs.statSync(folderListOf(checkout)).mtimeMs;
+}
+
+/**
+ * Null if anything in the spare was touched. That takes half the work of a scan: Git looks at each tracked file, and
+ * a new file would have changed its folder.
+ */
+async function checkSpare(record: SpareRecord, checkout: Checkout): Promise<Scan | null> {
+  const config = { 'core.trustctime': 'true', 'core.checkStat': 'default' };
+  const tracked = runGit(checkout.root, ['diff-files', '--quiet'], { config, expect: [1] });
+  tracked.catch(() => {});
+  const [basis, position] = await Promise.all([readBasis(checkout), readPosition(checkout)]);
+  let touched = basis.index.flagged.length > 0 || (basis.index.origin?.stat.mtimeMs ?? Infinity) > record.readyAt;
+  await inSlices(fs.readFileSync(folderListOf(checkout), 'latin1').split('\0'), (folder) => {
+    touched ||= (lstat(fileAt(checkout.root, folder))?.ctimeMs ?? Infinity) >= record.readyAt;
+  });
+  const converts = (await findConverted(basis, [], [])) !== null;
+  if ((await tracked).code !== 0 || touched || position?.head !== record.head || position.branch) return null;
+  return { ...scanOf(basis, cleanWork(record.repository, position)), converts };
+}
 
 /** Local's spare, if it is still exactly what a cold checkout would give. Never fails: a cold start always works. */
 export async function findSpare(local: Checkout): Promise<Spare | null> {
   const record = spares.findReadable(keyOf(local.root));
   const checkout = record && readSettings()['worktrees.spare'] && findCheckout(record.path);
   if (!checkout || checkout.repository !== local.repository) return null;
-  const [scan, config] = await Promise.all([scanCheckout(checkout).catch(() => null), readConfig(local.root)]);
-  return scan && isUntouched(record, scan) && record.recipe === recipeFor(local, config) ? { record, scan } : null;
+  const [scan, config] = await Promise.all([checkSpare(record, checkout).catch(() => null), readConfig(local.root)]);
+  return scan && record.recipe === recipeFor(local, config) ? { record, scan } : null;
 }
 
 /** Other attributes could change files that the two commits share. */

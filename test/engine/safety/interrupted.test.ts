@@ -30,7 +30,7 @@ describe.each(Object.entries(scenarios))('%s', (_name, prepare) => {
 
   test('is whole or undone after a write fails', { timeout }, async () => {
     const run = await repeatable(prepare);
-    for (const at of run.choose(2, 2)) {
+    for (const at of run.choose(2, 2, 5)) {
       run.reset();
       if ((await run.interrupted(run.args, { at, with: 'fail' })).exitCode === 1) counts.failures++;
       expect(await recoverAbandoned()).toEqual([]);
@@ -41,7 +41,7 @@ describe.each(Object.entries(scenarios))('%s', (_name, prepare) => {
   test('keeps what an editor saves in the middle of it', { timeout }, async () => {
     const run = await repeatable(prepare);
     const { w } = run;
-    for (const at of run.choose(2, 3)) {
+    for (const at of run.choose(2, 3, 5)) {
       run.reset();
       const files = checkoutsOf(w).flatMap((folder) =>
         ['b.txt', 'lines.txt', 'tool.sh', 'docs/guide.md'].map((file) => path.join(folder, file)),

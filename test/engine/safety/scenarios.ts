@@ -138,10 +138,10 @@ export async function repeatable(prepare) {
   const steps = Array.from({ length: Number(read(w.root, 'steps')) }, (_, step) => step + 1);
   const after = await everything(w);
 
-  /** Every step in the long run, and a seeded few otherwise. */
-  const choose = (count, seed) =>
+  /** A seeded few, or in the long run every `stride`th step. */
+  const choose = (count, seed, stride = 1) =>
     isLongRun
-      ? steps
+      ? steps.filter((step) => step % stride === 0)
       : fc.sample(fc.shuffledSubarray(steps, { minLength: count, maxLength: count }), { seed, numRuns: 1 })[0];
   return { w, args, before, after, reset, interrupted, choose };
 }

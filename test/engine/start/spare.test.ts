@@ -32,6 +32,17 @@ test('a start claims the spare and equals a cold checkout, and so does a restore
   expect([w.work(cwd), exists(path.dirname(next))]).toEqual([w.work(w.local), false]);
 });
 
+test('a spare follows Local once it is far behind, and is not used after a file appears in it', async () => {
+  const w = await worldWithSpare();
+  w.git(w.local, 'rm', '--quiet', 'many/1??');
+  w.git(w.local, 'mv', 'many/200', 'moved');
+  w.commit(w.local, Object.fromEntries(Array.from({ length: 120 }, (_, n) => [`more/${n}`, 'y'])));
+  expect((await tidy()).spares).toEqual([w.spare]);
+  expect(w.work(w.spare)).toEqual(w.work(w.local));
+  write(w.spare, { 'src/lib/.env': 'stray' });
+  expect((await w.start()).cwd).not.toBe(w.spare);
+});
+
 test('a spare that was edited, or made under other rules, is not used, and its edit is not deleted', async () => {
   const w = await worldWithSpare();
   w.git(w.local, 'config', 'core.autocrlf', 'true');

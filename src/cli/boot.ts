@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+// Runs the bundled program from V8's code cache, which Node 20 does not keep by itself. Compiling it afresh takes
+// longer than most commands do. The cache is made at exit, so it covers the functions that the command really calls.
+import fs from 'node:fs';
+import path from 'node:path';
+import vm from 'node:vm';
+import { statePath } from '../main/storage/paths';
+
+const program = path.join(__dirname, 'program.cjs');
+const { size, mtimeMs } = fs.statSync(program);
+const build = `${size}-${Math.floor(mtimeMs)}-${process.versions.v8}`;
+const command = process.argv.slice(2).find((argument) => /^[a-z][a-z-]{1,12}$/.test(argument)) ?? 'help';
+const cacheFile = statePath('cache', 'code', `${command}@${build}`);
+
+function save(script: vm.Script): void {
+  const folder = path.dirname(cacheFile);
+  try {
+    if (!fs.existsSync(statePath())) return;
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const name of fs.readdirSync(folder))
+      if (name.startsWith(`${command}@`)) fs.unlinkSync(path.join(folder, name));
+    // V8 trusts what it is given, so a file gets its name only once all of it is on disk.
+    fs.writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData(), { flush: true });
+    fs.renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+  } catch {
+    // The command has done its work, and the next one is only slower.
+  }
+}
+
+const cachedData = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undefined;
+const source = `(function (exports, require, module, __filename, __dirname) {${fs.readFileSync(program, 'latin1')}\n})`;
+const script = new vm.Script(source, { filename: program, cachedData });
+if (script.cachedDataRejected !== false) process.once('exit', (code) => code === 0 && save(script));
+script.runInThisContext()(exports, require, module, program, __dirname);
