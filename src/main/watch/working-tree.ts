@@ -5,6 +5,7 @@ import { coalesce } from '../../shared/coalesce';
 import { inBackground } from '../git/budget';
 import { nameToText, nulSeparated, toName } from '../git/names';
 import { gitFields } from '../git/run';
+import { lstat } from '../system/files';
 import { inBursts, type Stop } from './folders';
 
 // Named, because the library would otherwise start a process to look for Watchman.
@@ -50,12 +51,13 @@ export async function watchWorkingTree(root: string, onChange: () => void): Prom
     if (stopped) return;
     const checked = files.slice(0, mostChecked);
     const rulesChanged = files.some((file) => path.basename(file) === '.gitignore');
-    const ignored = await ignoredAmong(root, checked);
+    const ignored = (await ignoredAmong(root, checked)).map((name) => path.join(root, nameToText(name)));
+    const folders = new Set(ignored.filter((file) => lstat(file)?.isDirectory()));
     if (ignored.length < files.length) onChange();
     if (rulesChanged || knownIgnored.size > mostChecked) knownIgnored.clear();
-    else for (const name of ignored) knownIgnored.add(path.join(root, nameToText(name)));
-    // Something ignored that was not seen before may be a new folder, such as node_modules.
-    if (rulesChanged || ignored.length > 0) await subscribeAnew();
+    else for (const file of ignored) if (!folders.has(file)) knownIgnored.add(file);
+    // An ignored folder that reports a change is new, as node_modules is after an install.
+    if (rulesChanged || folders.size > 0) await subscribeAnew();
   }
 
   // The checkout itself may have gone, which its status will then say.
