@@ -21,10 +21,10 @@ function build() {
   npm('run', '--silent', 'build:cli');
 }
 
-function endToEnd() {
+function endToEnd(...options) {
   electronRuntime();
   build();
-  runWithDisplay(process.execPath, [installed('@playwright/test/cli.js'), 'test', ...args]);
+  runWithDisplay(process.execPath, [installed('@playwright/test/cli.js'), 'test', ...options, ...args]);
 }
 
 const tasks = {
@@ -43,6 +43,10 @@ const tasks = {
   e2e() {
     installSystemPackages(forTests);
     endToEnd();
+  },
+  bench() {
+    installSystemPackages(forTests);
+    endToEnd('--config', 'bench');
   },
   test() {
     installSystemPackages(forTests);
