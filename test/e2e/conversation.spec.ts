@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { agentWorldParent, installAgents } from '../support/agents';
+import { agentWorldParent, installAgents, signOutOfCodex } from '../support/agents';
 import { script } from '../support/scripted-model';
 import { createWorld, exists, read, write } from '../support/world';
 import { test as base, expect } from './support/app';
@@ -210,7 +210,11 @@ test('a 20,000-item transcript opens at its end, scrolls back steadily, and is s
   await app.screenshots('find');
 });
 
-test('agents are added in Settings, and a missing one says so and keeps the prompt', async ({ app }) => {
+test('agents are added in Settings, and a missing one says so and keeps the prompt', async ({ app, world }) => {
+  signOutOfCodex(world);
+  // Whatever this computer has installed.
+  const absent = ['gemini', 'opencode'].map((name) => ({ name, command: `absent-${name}`, args: [] }));
+  world.cli('config', 'set', 'agents.custom', JSON.stringify(absent));
   const page = await app.launch();
   const thread = await app.openThread({ agent: { name: 'gemini' } });
   await expect(page.getByText('Gemini CLI was not found', { exact: true })).toBeVisible();
@@ -219,13 +223,17 @@ test('agents are added in Settings, and a missing one says so and keeps the prom
   await app.screenshots('missing');
 
   await page.keyboard.press('ControlOrMeta+,');
-  await page.getByText('Agents', { exact: true }).first().click();
+  await button(page, 'Sign in').click();
+  await page.getByLabel('Or an API key').fill('dummy');
+  await app.screenshots('sign-in');
+  await button(page, 'Use this key').click();
   await button(page, 'Add agent').click();
   await page.getByLabel('Name').fill('Homebound');
   await page.getByLabel('Program').fill(process.execPath);
   await page.getByLabel('Arguments').fill(path.resolve('test/fixtures/homebound-agent.mjs'));
   await button(page, 'Add').click();
   await expect(page.getByText('Ready', { exact: true })).toHaveCount(4);
+  await button(page, 'Import…').scrollIntoViewIfNeeded();
   await app.screenshots('settings');
   await button(page, 'Import…').click();
   await expect(page.getByText('Codex has no other threads in this project.')).toBeVisible();

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { startScriptedModel } from './scripted-model';
-import { type World, write } from './world';
+import { read, type World, write } from './world';
 
 /** Where worlds with agents go. Codex's sandbox leaves the system's temporary folder writable, so not there. */
 export const agentWorldParent = '/var/tmp';
@@ -56,4 +56,10 @@ export async function installAgents(world: Pick<World, 'root' | 'env'>) {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   });
   return model;
+}
+
+/** Makes the scripted provider need a sign-in, which the scratch home does not have. */
+export function signOutOfCodex({ env }: Pick<World, 'env'>) {
+  const config = read(env.CODEX_HOME, 'config.toml').replace('env_key = "SCRIPTED_KEY"', 'requires_openai_auth = true');
+  write(env.CODEX_HOME, { 'config.toml': config });
 }

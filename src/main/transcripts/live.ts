@@ -19,11 +19,11 @@ export function readLive(threadId: string): { turn: number; items: Item[] } | un
   return live instanceof CoppiceError ? undefined : live;
 }
 
-/** Not flushed to the disk, since it is rewritten many times a second. */
-export function writeLive(threadId: string, turn: number, items: Item[]): void {
+/** Rewritten many times a second, so it is not flushed, and not synchronous: such a rename can be slow. */
+export async function writeLive(threadId: string, turn: number, items: Item[]): Promise<void> {
   const file = fileOf(threadId);
-  fs.writeFileSync(`${file}.tmp`, JSON.stringify({ version: formatVersion, turn, items }), { mode: 0o600 });
-  fs.renameSync(`${file}.tmp`, file);
+  await fs.promises.writeFile(`${file}.tmp`, JSON.stringify({ version: formatVersion, turn, items }), { mode: 0o600 });
+  await fs.promises.rename(`${file}.tmp`, file);
   emit({ type: 'transcript.changed', threadId });
 }
 

@@ -1,3 +1,4 @@
+import { coalesce } from '../../shared/coalesce';
 import { type Item, type ItemContent, itemContent } from '../../shared/transcript';
 import type { Recorder } from '../agents/agent';
 import { newId } from '../storage/ids';
@@ -25,16 +26,13 @@ export function openRecorder(threadId: string, turn: number, listener: RecorderL
   let closed = false;
   openRecorders++;
 
-  function publish(): void {
+  const publish = coalesce(async () => {
     clearTimeout(timer);
     timer = undefined;
-    try {
-      writeLive(threadId, turn, [...live.values()].map(withinLiveLimits));
-    } catch {
-      // Windows refuses while a reader has the file open. A lasting fault shows when an item finishes.
-      if (!closed) publishSoon();
-    }
-  }
+    if (closed) return;
+    // Windows refuses while a reader has the file open. A lasting fault shows when an item finishes.
+    await writeLive(threadId, turn, [...live.values()].map(withinLiveLimits)).catch(publishSoon);
+  });
 
   function publishSoon(): void {
     // Threads that are not on screen share one pace, so that many cost no more than one.
@@ -101,6 +99,6 @@ export function openRecorder(threadId: string, turn: number, listener: RecorderL
       openRecorders--;
       clearTimeout(timer);
     },
-    discardLive: () => removeLive(threadId),
+    discardLive: () => publish().then(() => removeLive(threadId)),
   };
 }

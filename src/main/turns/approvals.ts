@@ -16,12 +16,12 @@ export function openApprovals(threadId: string, { recorder, itemOf, publish }: R
     threads.update(threadId, { updatedAt: Date.now() });
   }
 
-  const ask: RunningTurn['ask'] = (request) =>
-    new Promise<ApprovalOption | null>((resolve) => {
-      const key = newId();
-      if (!closed) recorder.show(key, { kind: 'approval', ...request });
-      const approval = itemOf(key);
-      if (approval?.kind !== 'approval') return resolve(null);
+  const ask: RunningTurn['ask'] = async (request) => {
+    const key = newId();
+    if (!closed) recorder.show(key, { kind: 'approval', ...request });
+    const approval = itemOf(key);
+    if (approval?.kind !== 'approval') return null;
+    const answered = new Promise<ApprovalOption | null>((resolve) => {
       open.set(approval.id, (optionId) => {
         const option = request.options.find((candidate) => candidate.id === optionId) ?? null;
         open.delete(approval.id);
@@ -30,10 +30,13 @@ export function openApprovals(threadId: string, { recorder, itemOf, publish }: R
         announce();
         emit({ type: 'turn.approval', threadId, approval, settled: true });
       });
-      publish();
-      announce();
-      emit({ type: 'turn.approval', threadId, approval, settled: false });
     });
+    announce();
+    // An answer is checked against the live file.
+    await publish();
+    if (open.has(approval.id)) emit({ type: 'turn.approval', threadId, approval, settled: false });
+    return answered;
+  };
 
   return {
     ask,

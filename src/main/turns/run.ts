@@ -88,7 +88,7 @@ async function play(claim: Claim, prompt: UserPrompt, start: ReturnType<typeof r
     else handling = handling.then(() => steer(mail)).catch(failed);
   }
 
-  recording.publish();
+  await recording.publish();
   const closeMailbox = openMailbox(claim.runId, receive, failed);
   const stop = () => controller.abort();
   operation.signal.addEventListener('abort', stop);
@@ -126,7 +126,7 @@ async function play(claim: Claim, prompt: UserPrompt, start: ReturnType<typeof r
   appendContent(threadId, { kind: 'end', turn: number, outcome, durationMs, error, noCheckpoint, ...usage });
   const saved = savedSessionOf(threads.get(threadId));
   updateTurn(threadId, number, { after: checkpoint.id, session: saved, end: transcriptSize(threadId) });
-  recording.discardLive();
+  await recording.discardLive();
   return { outcome, error } satisfies TurnResult;
 }
 

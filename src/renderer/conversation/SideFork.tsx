@@ -6,7 +6,7 @@ import { useThread } from '../state/workspace';
 import { attempt, IconButton, Modal } from '../ui';
 import { Conversation } from './Conversation';
 
-export default function SideFork({ threadId, onClose }: { threadId: string; onClose(): void }) {
+export function SideFork({ threadId, onClose }: { threadId: string; onClose(): void }) {
   const thread = useThread(threadId);
   function discard(): void {
     onClose();

@@ -1,5 +1,4 @@
 import { GitFork, MessageCircleQuestion, Undo2 } from 'lucide-react';
-import { lazy } from 'react';
 import type { Thread } from '../../shared/model';
 import { useActions } from '../actions/registry';
 import { call } from '../engine/client';
@@ -7,9 +6,10 @@ import { t } from '../i18n';
 import { openThread } from '../state/navigation';
 import { storeThreads } from '../state/workspace';
 import { confirm, showDialog } from '../ui';
+import { deferred } from '../ui/deferred';
 import { withProgressToast } from './progress';
 
-const SideFork = lazy(() => import('./SideFork'));
+const SideFork = deferred(() => import('./SideFork'), 'SideFork');
 
 export async function fork({ id }: Thread, place: 'worktree' | 'here' | 'side', turn?: number): Promise<void> {
   const made = await withProgressToast(t('Forking…'), (options) =>

@@ -1,4 +1,3 @@
-// What only Codex has. The binary is real and the model is scripted.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -7,6 +6,7 @@ import { spawn as spawnOnTerminal } from '@lydell/node-pty';
 import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { activeTurns } from '../../../src/main/turns/activity';
+import { signOutOfCodex } from '../../support/agents';
 import { refusal } from '../../support/engine';
 import { script } from '../../support/scripted-model';
 import { agentWorld, answerApproval, items, runTurn, until, untilTurns } from '../../support/turns';
@@ -86,11 +86,7 @@ test('a message steers the running turn, also from another process', async () =>
 
 test('signed out, it says so, and an API key signs it in', async () => {
   const world = await agentWorld();
-  const config = read(world.env.CODEX_HOME, 'config.toml').replace(
-    'env_key = "SCRIPTED_KEY"',
-    'requires_openai_auth = true',
-  );
-  write(world.env.CODEX_HOME, { 'config.toml': config });
+  signOutOfCodex(world);
   const thread = await world.start({ agent });
   expect((await call('agent.describe', agent)).signedIn).toBe(false);
   expect((await refusal(runTurn(thread, 'Hello'))).message).toContain('Codex is not signed in');

@@ -42,7 +42,7 @@ const plugins = [remarkGfm];
 /** `Link` decides what an address may do. */
 const asWritten = (url: string) => url;
 
-export default function Markdown({ text }: { text: string }) {
+export function Markdown({ text }: { text: string }) {
   return (
     <div className="markdown">
       <ReactMarkdown remarkPlugins={plugins} components={components} urlTransform={asWritten}>
