@@ -7,7 +7,13 @@ export interface Operation {
   progress(progress: Progress): void;
 }
 
-export const unattended: Operation = { signal: new AbortController().signal, progress() {} };
+export const unattended: Operation = {
+  // A signal of its own for each use, since many operations run at once and each adds listeners.
+  get signal() {
+    return new AbortController().signal;
+  },
+  progress() {},
+};
 
 export type Handlers<G extends Group> = {
   [Verb in keyof Contract[G] & string]: (
