@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { home } from '../main/storage/paths';
 import { CoppiceError } from '../shared/errors';
 
@@ -10,13 +10,14 @@ import { CoppiceError } from '../shared/errors';
 const appFolder = path.resolve(__dirname, '../..');
 
 /** The program and its first arguments. In the packaged app, the command line runs on the app's own executable. */
-async function windowCommand(): Promise<[string, ...string[]]> {
+function windowCommand(): [string, ...string[]] {
   if (process.versions.electron) return [process.execPath];
   if (!fs.existsSync(path.join(appFolder, 'out/main/app.cjs'))) {
     throw new CoppiceError('not_found', `The window has not been built. Run npm run build in ${appFolder}.`);
   }
-  const script = pathToFileURL(path.join(appFolder, 'scripts/electron-runtime.mjs')).href;
-  const { electronRuntime, electronFlags } = await import(/* @vite-ignore */ script);
+  const { electronRuntime, electronFlags } = createRequire(__filename)(
+    path.join(appFolder, 'scripts/electron-runtime.mjs'),
+  );
   return [electronRuntime(), appFolder, ...electronFlags];
 }
 
@@ -29,7 +30,7 @@ export async function launchWindow(folder: string): Promise<void> {
       'There is no display to open the window on. Every other command works without one.',
     );
   }
-  const [program, ...args] = await windowCommand();
+  const [program, ...args] = windowCommand();
   const child = spawn(program, [...args, `--project=${folder}`], {
     // Not the current folder, which the app would otherwise keep in use for as long as it runs.
     cwd: home(),
