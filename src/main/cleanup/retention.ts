@@ -4,16 +4,18 @@ import path from 'node:path';
 import type { KeptReason } from '../../shared/commands/worktree';
 import { findCheckout, operationInProgress } from '../git/checkout';
 import { readSettings } from '../settings/store';
+import { orDamage } from '../storage/json-file';
 import { isInside } from '../system/files';
 import { workingFolders } from '../system/working-folders';
 import { type ThreadRecord, threads } from '../threads/store';
 import { activeTurns } from '../turns/activity';
+import { turnCount } from '../turns/records';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
 
 export interface Facts {
   kind: WorktreeRecord['kind'];
   keep: number | 'off';
-  /** Its place among the managed worktrees, the most recently used being 0. */
+  /** Its place among the user's managed worktrees, or among those of runs. The most recently used is 0. */
   rank: number;
   pinned: boolean;
   running: boolean;
@@ -56,6 +58,16 @@ export const threadsOf = (worktree: WorktreeRecord, all: ThreadRecord[]) =>
 export const liveWorktrees = () =>
   worktrees.list().filter(({ removal, path: folder }) => !removal && findCheckout(folder));
 
+/**
+ * Automations' worktrees are counted apart, so that however often they run they push out only each other.
+ * A run that the user continues or hands off counts as the user's own.
+ */
+export function belongsToRun({ ownerId }: WorktreeRecord): boolean {
+  const owner = ownerId ? orDamage(() => threads.find(ownerId)) : undefined;
+  if (!owner || owner instanceof Error || !owner.automationId) return false;
+  return !owner.visitId && turnCount(owner.id) <= 1;
+}
+
 /** The facts that need no look at other worktrees or at other programs. */
 export function ownFacts(worktree: WorktreeRecord, own: ThreadRecord[]): Facts {
   const checkout = findCheckout(worktree.path);
@@ -77,6 +89,8 @@ export function ownFacts(worktree: WorktreeRecord, own: ThreadRecord[]): Facts {
 export async function observeWorktrees(): Promise<{ worktree: WorktreeRecord; own: ThreadRecord[]; facts: Facts }[]> {
   const live = liveWorktrees().sort((a, b) => b.lastUsedAt - a.lastUsedAt);
   const managed = live.filter(({ kind }) => kind === 'managed');
+  const ofRuns = managed.filter(belongsToRun);
+  const ofUser = managed.filter((worktree) => !ofRuns.includes(worktree));
   const busy = await workingFolders();
   const all = await threads.listInSlices();
   // A thread whose record cannot be read may be pinned, or may be the one that is not archived.
@@ -85,7 +99,7 @@ export async function observeWorktrees(): Promise<{ worktree: WorktreeRecord; ow
     const own = threadsOf(worktree, all);
     const facts = {
       ...ownFacts(worktree, own),
-      rank: managed.indexOf(worktree),
+      rank: Math.max(ofRuns.indexOf(worktree), ofUser.indexOf(worktree)),
       inUse: busy.some((folder) => isInside(worktree.path, folder)),
     };
     if (unknown && own.length === 0) facts.pinned = true;

@@ -1,3 +1,34 @@
-export const race = {};
+// Best of several: one prompt, raced by several agents or models.
+import * as z from 'zod/mini';
+import { agentChoice, id, returning } from '../command';
 
-export type RaceEvent = never;
+export const mostContenders = 6;
+
+export interface Race {
+  id: string;
+  projectId: string;
+  title: string;
+  prompt: string;
+  threadIds: string[];
+  keptId: string | null;
+  createdAt: number;
+}
+
+export const race = {
+  /** Newest first. */
+  list: returning<Race[]>().from({}),
+  /** Resolves once every worktree is ready and has the prompt, or with `wait` once every turn has ended. */
+  start: returning<Race>().from({
+    projectId: id,
+    prompt: z.string(),
+    agents: z.array(agentChoice),
+    base: z.optional(z.string()),
+    clean: z.optional(z.boolean()),
+    environment: z.optional(z.nullable(z.string())),
+    wait: z.optional(z.boolean()),
+  }),
+  /** Keeps this thread and archives those that it raced against. */
+  keep: returning<Race>().from({ threadId: id }),
+};
+
+export type RaceEvent = { type: 'races.changed' };

@@ -1,0 +1,57 @@
+// The runs so far. Each is on record from before it starts, so that no outcome is lost, not even in a crash.
+import { isUnseen } from '../../shared/inbox';
+import { orDamage } from '../storage/json-file';
+import { isHeld } from '../storage/locks';
+import { inSlices } from '../system/slices';
+import { threads } from '../threads/store';
+import { type RunRecord, runs } from './store';
+
+const runsRemembered = 100;
+
+/** Held for the whole of a run, by the process that runs it. */
+export const runLock = (automationId: string) => `automation-${automationId}`;
+
+function threadOf({ threadId }: RunRecord) {
+  const thread = threadId ? orDamage(() => threads.find(threadId)) : undefined;
+  return thread instanceof Error ? undefined : thread;
+}
+
+/** A run that was cut short has no answer to announce it, so it is marked unread here. */
+export function endRun(id: string, state: RunRecord['state'], error: RunRecord['error']): RunRecord {
+  const run = runs.update(id, (run) => (run.state === 'running' ? { state, error } : {}));
+  const thread = threadOf(run);
+  if (thread && !thread.archived && run.state === 'interrupted') threads.update(thread.id, { unread: true });
+  return run;
+}
+
+const endAbandoned = ({ id }: RunRecord) =>
+  endRun(id, 'interrupted', { code: 'cancelled', message: 'Coppice was closed before the run ended.' });
+
+const newestFirst = async () => (await runs.listInSlices()).sort((a, b) => b.startedAt - a.startedAt);
+
+export const listRuns = async () =>
+  (await newestFirst()).map((run) =>
+    run.state === 'running' && !isHeld(runLock(run.automationId)) ? endAbandoned(run) : run,
+  );
+
+/** Unseen runs stay however old they are. */
+export async function trimHistory(automationId: string, keep = runsRemembered): Promise<void> {
+  const own = (await newestFirst()).filter((run) => run.automationId === automationId);
+  await inSlices(own.slice(keep), (run) => {
+    if (run.state !== 'running' && !isUnseen(run, threadOf(run))) runs.remove(run.id);
+  });
+}
+
+/** The caller holds the automation's lock, so a run that is still on record as running has lost its process. */
+export async function closeAbandonedRuns(automationId: string): Promise<void> {
+  for (const run of await newestFirst()) {
+    if (run.automationId === automationId && run.state === 'running') endAbandoned(run);
+  }
+}
+
+export function markSeen(runId: string): void {
+  const run = runs.find(runId);
+  const thread = run && threadOf(run);
+  if (thread) threads.update(thread.id, { unread: false });
+  else if (run) runs.update(runId, { dismissed: true });
+}

@@ -1,0 +1,41 @@
+// A run that changed nothing gives its worktree up at once. Restore brings it back, as for any thread.
+import { scanCheckout } from '../capture/scan';
+import { readCapture } from '../capture/store';
+import { cleanWork } from '../capture/work';
+import { removeWorktree } from '../cleanup/remove';
+import { keptReason, ownFacts, threadsOf } from '../cleanup/retention';
+import { openCheckout } from '../git/checkout';
+import { withRepositoryLock } from '../journal/repository-lock';
+import { findDifferences } from '../move/differences';
+import { unattended } from '../operation';
+import { isInside } from '../system/files';
+import { workingFolders } from '../system/working-folders';
+import { type ThreadRecord, threads } from '../threads/store';
+import { stopThreadWork } from '../turns/activity';
+import { turnCount, turnsOf } from '../turns/records';
+import { type WorktreeRecord, worktrees } from '../worktrees/store';
+
+/** Measured from the start of the turn, so that what the setup script wrote is not the run's own work. */
+async function changedNothing(thread: ThreadRecord, worktree: WorktreeRecord): Promise<boolean> {
+  const beforeId = turnsOf(thread.id).find('1')?.before;
+  const scan = await scanCheckout(openCheckout(worktree.path));
+  const before = beforeId ? readCapture(beforeId).work : cleanWork(worktree.repository, { head: worktree.head, branch: null });
+  if (scan.work.head !== before.head || scan.work.branch !== null) return false;
+  return (await findDifferences(scan, before)).length === 0;
+}
+
+export async function giveUpIfUnchanged(threadId: string): Promise<void> {
+  const { worktreeId } = threads.get(threadId);
+  if (!worktreeId) return;
+  await withRepositoryLock(worktrees.get(worktreeId).repository, async () => {
+    const [thread, worktree] = [threads.get(threadId), worktrees.get(worktreeId)];
+    const own = threadsOf(worktree, await threads.listInSlices());
+    const takenUp = own.length > 1 || thread.location !== 'worktree' || turnCount(threadId) > 1;
+    if (takenUp || worktree.removal || thread.setup !== null) return;
+    if (keptReason({ ...ownFacts(worktree, own), abandoned: true })) return;
+    if (!(await changedNothing(thread, worktree))) return;
+    await stopThreadWork(threadId);
+    if ((await workingFolders()).some((folder) => isInside(worktree.path, folder))) return;
+    await removeWorktree({ worktree, own, reason: 'unchanged' }, unattended);
+  });
+}

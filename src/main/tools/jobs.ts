@@ -1,0 +1,56 @@
+// An agent's MCP server is ended along with the agent, so each job runs in a process of its own.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { toErrorData } from '../../shared/errors';
+import { newId } from '../storage/ids';
+import { formatVersion } from '../storage/json-file';
+import { isHeld } from '../storage/locks';
+import { home } from '../storage/paths';
+import type { Caller } from './caller';
+import { ownCommand } from './self';
+import { type Job, jobs, type Task } from './store';
+
+const longestStartMs = 60_000;
+
+/** Held by the job's process. */
+export const jobLock = (id: string) => `tool-job-${id}`;
+
+export const addJob = ({ project, thread }: Caller, task: Task, state: 'asking' | 'queued') =>
+  jobs.write({
+    version: formatVersion,
+    id: newId(),
+    projectId: project.id,
+    callerId: thread?.id ?? null,
+    task,
+    state,
+    error: null,
+    createdAt: Date.now(),
+    queuedAt: Date.now(),
+  });
+
+/** Starts `coppice tool-job`. With `--detach` that starts the real one and exits, which takes it out of the agent's process tree. */
+export async function launchJob(id: string, ...flags: string[]): Promise<void> {
+  // These mark an agent's or a worktree's processes, which Coppice ends along with them.
+  const { COPPICE_AGENT_THREAD: _t, COPPICE_AGENT_SESSION: _s, COPPICE_WORKTREE_ID: _w, ...inherited } = process.env;
+  const { command, args, env } = ownCommand('tool-job', id, ...flags);
+  try {
+    const options = { cwd: home(), env: { ...inherited, ...env }, detached: true, windowsHide: true };
+    const child = spawn(command, args, { ...options, stdio: 'ignore' });
+    await once(child, flags.length > 0 ? 'exit' : 'spawn');
+    child.unref();
+  } catch (error) {
+    jobs.update(id, { state: 'failed', error: toErrorData(error) });
+    throw error;
+  }
+}
+
+export const startJob = (id: string) => launchJob(id, '--detach');
+
+/** The job as it really stands: one whose process died has failed. */
+export function settled<Item extends Job>(job: Item): Item {
+  const isLost = ({ id, state, queuedAt }: Job) =>
+    (state === 'running' || (state === 'queued' && Date.now() - queuedAt > longestStartMs)) && !isHeld(jobLock(id));
+  if (!isLost(job) || !jobs.find(job.id)) return job;
+  const error = { code: 'cancelled', message: 'The process that was doing this ended early. Ask again.' } as const;
+  return jobs.update(job.id, (now) => (isLost(now) ? { state: 'failed', error } : {})) as Item;
+}
