@@ -33,13 +33,13 @@ async function isAllowed(approval: ItemOf<'approval'>, signal: AbortSignal, inte
   return /^y(es)?$/i.test(reply.trim());
 }
 
-/** Asks one question at a time, and drops one that was answered in the window meanwhile. */
-function answerApprovals(threadId: string, interrupt: () => void): () => void {
+/** Asks one question at a time, and drops one that was answered in the window meanwhile. Null means every thread's. */
+export function answerApprovals(only: string | null, interrupt: () => void): () => void {
   const open = new Map<string, AbortController>();
   let asking = Promise.resolve();
   return subscribe((event) => {
-    if (event.type !== 'turn.approval' || event.threadId !== threadId) return;
-    const { approval } = event;
+    if (event.type !== 'turn.approval' || (only && event.threadId !== only)) return;
+    const { approval, threadId } = event;
     if (event.settled) return open.get(approval.id)?.abort();
     const settled = new AbortController();
     open.set(approval.id, settled);

@@ -26,7 +26,13 @@ export async function readInbox(): Promise<InboxEntry[]> {
   const threads = new Map(all.map((thread) => [thread.id, thread]));
   return [
     ...(await waitingApprovals(all)).map(
-      ({ id, threadId, thread, subject, title }): InboxEntry => ({ id, kind: 'approval', threadId, title: thread, detail: `${subject}: ${title}` }),
+      ({ id, threadId, thread, subject, title }): InboxEntry => ({
+        id,
+        kind: 'approval',
+        threadId,
+        title: thread,
+        detail: `${subject}: ${title}`,
+      }),
     ),
     ...requests.map(
       ({ id, threadId, to, branch, state, error }): InboxEntry => ({
@@ -39,7 +45,15 @@ export async function readInbox(): Promise<InboxEntry[]> {
     ),
     ...runs
       .filter((run) => isUnseen(run, threads.get(run.threadId ?? '')))
-      .map(({ id, threadId, name, state, error }): InboxEntry => ({ id, kind: 'run', threadId, title: name, detail: error?.message ?? state })),
+      .map(
+        ({ id, threadId, name, state, error }): InboxEntry => ({
+          id,
+          kind: 'run',
+          threadId,
+          title: name,
+          detail: error?.message ?? state,
+        }),
+      ),
   ];
 }
 
@@ -48,12 +62,16 @@ export async function answerEntry(id: string, verb: 'allow' | 'decline' | 'dismi
   const entry = (await readInbox()).find((candidate) => candidate.id === id);
   if (!entry) throw new CoppiceError('not_found', `${id} is not in the Inbox. Run coppice inbox to see what is.`);
   if ((entry.kind === 'run') !== (verb === 'dismiss')) {
-    throw new CoppiceError('usage', entry.kind === 'run' ? 'A run can only be dismissed.' : 'Allow or decline this one.');
+    throw new CoppiceError(
+      'usage',
+      entry.kind === 'run' ? 'A run can only be dismissed.' : 'Allow or decline this one.',
+    );
   }
   if (entry.kind === 'run') await call('automation.markSeen', { runIds: [id] });
   else if (entry.kind === 'handoff') await call('tool.answer', { id, allow: verb === 'allow' });
   else {
-    const { threadId, options } = (await waitingApprovals(await call('thread.list', {}))).find((it) => it.id === id) ?? {};
+    const { threadId, options } =
+      (await waitingApprovals(await call('thread.list', {}))).find((it) => it.id === id) ?? {};
     const optionId = options?.find(({ effect }) => effect === (verb === 'allow' ? 'accept' : 'decline'))?.id;
     if (!threadId || !optionId) throw new CoppiceError('not_found', 'The agent is not waiting for that answer.');
     await call('turn.answer', { threadId, approvalId: id, optionId });

@@ -11,7 +11,9 @@ export async function runTurns<T>(action: (operation: Operation) => Promise<T>):
       ? answerApprovals(null, () => process.emit('SIGINT'))
       : subscribe((event) => {
           if (event.type !== 'turn.approval' || event.settled) return;
-          process.stderr.write(`Thread ${event.threadId} waits for approval. Answer in the Inbox, or see coppice inbox.\n`);
+          process.stderr.write(
+            `Thread ${event.threadId} waits for approval. Answer in the Inbox, or see coppice inbox.\n`,
+          );
         });
   try {
     return await attend(async (operation) => {

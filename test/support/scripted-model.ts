@@ -7,7 +7,7 @@ export type Step =
   | { say: string; think?: string }
   | { run: string; escalate?: boolean }
   | { create: string; content: string }
-  | { tool: string; input: object }
+  | { tool: string; input: object; namespace?: string }
   | { fail: number };
 
 const scripts = new Map<string, Step[]>();
@@ -46,7 +46,13 @@ function codexCall(step) {
     justification: 'It needs more access.',
   };
   const input = step.input ?? { cmd: step.run, login: false, yield_time_ms: 30_000, ...escalation };
-  return { type: 'function_call', call_id, name: step.tool ?? 'exec_command', arguments: JSON.stringify(input) };
+  return {
+    type: 'function_call',
+    call_id,
+    namespace: step.namespace,
+    name: step.tool ?? 'exec_command',
+    arguments: JSON.stringify(input),
+  };
 }
 
 const responsesApi = {

@@ -51,8 +51,15 @@ async function add(name: string, options: AddOptions, command: Command): Promise
 
 async function list(): Promise<void> {
   const [all, projects] = await Promise.all([call('automation.list', {}), call('project.list', {})]);
-  const rows = all.map((it) => [it.name, projects.find(({ id }) => id === it.projectId)?.name ?? '', whenText(it), it.rrule]);
-  print(all, () => table(['NAME', 'PROJECT', 'NEXT RUN', 'SCHEDULE'], rows, 'No automations. Add one with coppice automation add.'));
+  const rows = all.map((it) => [
+    it.name,
+    projects.find(({ id }) => id === it.projectId)?.name ?? '',
+    whenText(it),
+    it.rrule,
+  ]);
+  print(all, () =>
+    table(['NAME', 'PROJECT', 'NEXT RUN', 'SCHEDULE'], rows, 'No automations. Add one with coppice automation add.'),
+  );
 }
 
 async function history(name: string): Promise<void> {

@@ -18,7 +18,13 @@ const withThreads = async (race: Race) => ({
 });
 
 function raceText({ title, threads }: Awaited<ReturnType<typeof withThreads>>): string {
-  const rows = threads.map((it) => [it.id, it.agent.name, it.agent.model ?? '', stateText(it) || (it.outcome ?? ''), it.cwd]);
+  const rows = threads.map((it) => [
+    it.id,
+    it.agent.name,
+    it.agent.model ?? '',
+    stateText(it) || (it.outcome ?? ''),
+    it.cwd,
+  ]);
   return `${paint('bold', printable(title))}\n${table(['ID', 'AGENT', 'MODEL', 'STATE', 'FOLDER'], rows, '')}`;
 }
 

@@ -18,7 +18,9 @@ async function serve({ thread: prefix }: { thread?: string }, command: Command):
 }
 
 function addInboxCommands(program: Command): void {
-  const inbox = program.command('inbox').description('what waits for you: approvals, handoffs that agents ask for, unseen runs');
+  const inbox = program
+    .command('inbox')
+    .description('what waits for you: approvals, handoffs that agents ask for, unseen runs');
   inbox
     .command('list', { isDefault: true })
     .description('list it')

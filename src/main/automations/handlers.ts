@@ -56,7 +56,10 @@ export const handlers: Handlers<'automation'> = {
     const timing = { since: now, handledUntil: now };
     return withBriefLock('automation-names', () => {
       if (automations.list().some((other) => other.id !== id && other.name === fields.name)) {
-        throw new CoppiceError('name_taken', `There is already an automation called ${fields.name}. Choose another name.`);
+        throw new CoppiceError(
+          'name_taken',
+          `There is already an automation called ${fields.name}. Choose another name.`,
+        );
       }
       return viewAutomation(
         id
@@ -68,7 +71,9 @@ export const handlers: Handlers<'automation'> = {
 
   // What was due during a pause is not made up for.
   pause: ({ id, paused }) =>
-    viewAutomation(automations.update(id, (was) => (was.paused === paused ? {} : { paused, handledUntil: Date.now() }))),
+    viewAutomation(
+      automations.update(id, (was) => (was.paused === paused ? {} : { paused, handledUntil: Date.now() })),
+    ),
 
   async remove({ id }) {
     automations.remove(id);

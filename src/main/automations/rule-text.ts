@@ -20,7 +20,8 @@ export interface RuleText {
 const longestRule = 4000;
 const largestCount = 1000;
 
-export const invalidRule = (reason: string) => new CoppiceError('invalid_config', `The schedule is not valid: ${reason}`);
+export const invalidRule = (reason: string) =>
+  new CoppiceError('invalid_config', `The schedule is not valid: ${reason}`);
 
 type Check = [accepts: (value: string) => boolean, expected: string];
 

@@ -45,7 +45,9 @@ function nextWall(rule: RRuleTemporal, after: number): number | null {
 /** What a rule leaves open comes from the time when it was set, except that an hour alone means on the hour. */
 function impliedStart(text: RuleText, since: number, zone: string): number {
   const now = zonedAt(since, zone).toPlainDateTime();
-  const start = wallOf(now.round({ smallestUnit: text.parts.has('BYHOUR') ? 'hour' : 'minute', roundingMode: 'floor' }));
+  const start = wallOf(
+    now.round({ smallestUnit: text.parts.has('BYHOUR') ? 'hour' : 'minute', roundingMode: 'floor' }),
+  );
   // COUNT must not be spent on times that had already passed.
   return text.parts.has('COUNT') ? (nextWall(expand(text, start), wallOf(now)) ?? start) : start;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { automationFields } from '../../shared/commands/automation';
-import { storedError } from '../storage/stored-error';
 import { recordFolder } from '../storage/records';
+import { storedError } from '../storage/stored-error';
 
 const automationRecord = z.looseObject({
   version: z.number(),

@@ -1,12 +1,11 @@
 // A run that changed nothing gives its worktree up at once. Restore brings it back, as for any thread.
 import { scanCheckout } from '../capture/scan';
 import { readCapture } from '../capture/store';
-import { cleanWork } from '../capture/work';
+import { allFiles, cleanWork, listChanges, type Work } from '../capture/work';
 import { removeWorktree } from '../cleanup/remove';
 import { keptReason, ownFacts, threadsOf } from '../cleanup/retention';
 import { openCheckout } from '../git/checkout';
 import { withRepositoryLock } from '../journal/repository-lock';
-import { findDifferences } from '../move/differences';
 import { unattended } from '../operation';
 import { isInside } from '../system/files';
 import { workingFolders } from '../system/working-folders';
@@ -15,13 +14,24 @@ import { stopThreadWork } from '../turns/activity';
 import { turnCount, turnsOf } from '../turns/records';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
 
+const fingerprintOf = (work: Work) =>
+  JSON.stringify([
+    work.head,
+    work.branch,
+    listChanges(work)
+      .map(({ path, change, staged }) => `${change} ${staged} ${path}`)
+      .sort(),
+    allFiles(work)
+      .filter(({ incidental }) => !incidental)
+      .map((file) => ('mtimeMs' in file ? `${file.name} ${file.size} ${file.mtimeMs}` : file.name))
+      .sort(),
+  ]);
+
 /** Measured from the start of the turn, so that what the setup script wrote is not the run's own work. */
-async function changedNothing(thread: ThreadRecord, worktree: WorktreeRecord): Promise<boolean> {
+async function changedNothing(thread: ThreadRecord, { path, repository, head }: WorktreeRecord): Promise<boolean> {
   const beforeId = turnsOf(thread.id).find('1')?.before;
-  const scan = await scanCheckout(openCheckout(worktree.path));
-  const before = beforeId ? readCapture(beforeId).work : cleanWork(worktree.repository, { head: worktree.head, branch: null });
-  if (scan.work.head !== before.head || scan.work.branch !== null) return false;
-  return (await findDifferences(scan, before)).length === 0;
+  const before = beforeId ? readCapture(beforeId).work : cleanWork(repository, { head, branch: null });
+  return fingerprintOf(before) === fingerprintOf((await scanCheckout(openCheckout(path))).work);
 }
 
 export async function giveUpIfUnchanged(threadId: string): Promise<void> {

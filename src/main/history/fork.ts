@@ -42,7 +42,7 @@ async function forkConversation(source: ThreadRecord, forkId: string, turn: numb
   return null;
 }
 
-async function captureNow(source: ThreadRecord, id: string, { signal }: Operation): Promise<Capture> {
+export async function captureNow(source: ThreadRecord, id: string, { signal }: Operation): Promise<Capture> {
   const attempt = async () => {
     await dropCapture(id);
     return saveCapture(id, await scanCheckout(requireCheckout(placeOf(threads.get(source.id))), signal), { signal });

@@ -77,9 +77,11 @@ export const handlers: Handlers<'race'> = {
 
   async keep({ threadId }, operation) {
     const race = (await races.listInSlices()).find(({ threadIds }) => threadIds.includes(threadId));
-    if (!race) throw new CoppiceError('not_found', `Thread ${threadId} is not one of several that got the same prompt.`);
+    if (!race)
+      throw new CoppiceError('not_found', `Thread ${threadId} is not one of several that got the same prompt.`);
     // The user may be changing their mind, and the others go only once this one is safely back.
-    if ((await call('thread.get', { id: threadId })).archived) await call('thread.restore', { id: threadId }, operation);
+    if ((await call('thread.get', { id: threadId })).archived)
+      await call('thread.restore', { id: threadId }, operation);
     for (const id of race.threadIds) if (id !== threadId) await call('thread.archive', { id }, operation);
     return races.update(race.id, { keptId: threadId });
   },

@@ -31,5 +31,8 @@ export async function agentFor({ thread }: Caller, wanted: { agent?: string; mod
   }
   const name = await chooseAgent(wanted.agent);
   if (own || name !== 'shell') return { name, ...model };
-  throw new CoppiceError('usage', 'Shell has no sandbox, so a client without a thread cannot start it. Name a coding agent.');
+  throw new CoppiceError(
+    'usage',
+    'Shell has no sandbox, so a client without a thread cannot start it. Name a coding agent.',
+  );
 }

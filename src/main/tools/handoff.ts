@@ -17,7 +17,8 @@ const checkEveryMs = 200;
 export async function requestHandoff(caller: Caller, input: { to: Location; threadId?: string; branch?: string }) {
   const { to, branch } = input;
   const wanted = input.threadId ?? caller.thread?.id;
-  if (!wanted) throw new CoppiceError('usage', 'This client has no thread of its own. Pass threadId (see list_threads).');
+  if (!wanted)
+    throw new CoppiceError('usage', 'This client has no thread of its own. Pass threadId (see list_threads).');
   const { id: threadId, projectId, archived, location } = await call('thread.get', { id: wanted });
   if (projectId !== caller.project.id || archived) {
     throw new CoppiceError('unknown_thread', `There is no thread ${wanted} in this project. See list_threads.`);
@@ -33,7 +34,8 @@ export async function requestHandoff(caller: Caller, input: { to: Location; thre
   const { id } = addJob(caller, { kind: 'handoff', threadId, to, branch }, 'asking');
   const where = to === 'local' ? 'Local' : 'a worktree';
   appendNotice(threadId, 'info', `An agent asks to hand this thread to ${where}. Allow or decline it in the Inbox.`);
-  const note = 'Nothing has moved. The user decides in the Inbox, and the thread moves once its turn has ended. Do not wait for it.';
+  const note =
+    'Nothing has moved. The user decides in the Inbox, and the thread moves once its turn has ended. Do not wait for it.';
   return { type: 'awaiting_approval', requestId: id, threadId, to, note };
 }
 

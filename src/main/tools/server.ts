@@ -75,7 +75,8 @@ function createServer(projectId: string, threadId: string | null): McpServer {
   server.registerTool(
     'list_threads',
     {
-      description: "Lists this project's threads with their status and folder, and the answers of those that you started.",
+      description:
+        "Lists this project's threads with their status and folder, and the answers of those that you started.",
       annotations: reads,
     },
     () => answer(listThreads),

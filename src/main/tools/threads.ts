@@ -61,7 +61,13 @@ async function startFrom(caller: Caller, record: ThreadRecord, ref: string | und
   try {
     const capture = await captureNow(thread, id, operation);
     const base = { commit: capture.work.head, ref: thread.base?.ref ?? null };
-    return await startInNewWorktree(project, { ...record, base, appliedCaptureId: id }, { capture }, environment, operation);
+    return await startInNewWorktree(
+      project,
+      { ...record, base, appliedCaptureId: id },
+      { capture },
+      environment,
+      operation,
+    );
   } catch (error) {
     if (!threads.find(record.id)) await dropCapture(id);
     throw error;
@@ -84,7 +90,11 @@ export async function startChild(caller: Caller, request: ThreadRequest, operati
     await startFrom(caller, record, request.ref, operation);
     return addJob(caller, { kind: 'thread', threadId: record.id, prompt, ...place }, 'queued');
   });
-  appendNotice(record.id, 'info', parent ? `Started by the agent of "${titleOf(parent)}".` : 'Started by an MCP client.');
+  appendNotice(
+    record.id,
+    'info',
+    parent ? `Started by the agent of "${titleOf(parent)}".` : 'Started by an MCP client.',
+  );
   await startJob(job.id);
   const { id: threadId, title, cwd } = await call('thread.get', { id: record.id });
   return { threadId, title, cwd, commit: threads.get(threadId).base?.commit };
@@ -110,7 +120,17 @@ export async function listThreads({ project, thread: self }: Caller) {
     const waiting = job && (job.state === 'failed' ? 'failed' : job.state !== 'done' && 'running');
     const status = needsApproval ? 'needs_approval' : running ? 'running' : (outcome ?? (waiting || 'idle'));
     const answer = job && { answer: lastAnswer(id) ?? job.error?.message ?? null };
-    return { threadId: id, title, status, location, cwd, branch, isYou: id === self?.id, startedByYou: Boolean(job), ...answer };
+    return {
+      threadId: id,
+      title,
+      status,
+      location,
+      cwd,
+      branch,
+      isYou: id === self?.id,
+      startedByYou: Boolean(job),
+      ...answer,
+    };
   });
   return { data, omitted: all.length - listed.length };
 }

@@ -13,7 +13,8 @@ import { makeWorktree } from './worktrees';
 
 function work(job: Job, operation: Operation): Promise<unknown> | undefined {
   if (isOfKind('handoff')(job)) return handOffWhenIdle(job, operation);
-  if (isOfKind('thread')(job)) return call('turn.run', { threadId: job.task.threadId, text: job.task.prompt }, operation);
+  if (isOfKind('thread')(job))
+    return call('turn.run', { threadId: job.task.threadId, text: job.task.prompt }, operation);
   const caller = { project: getProject(job.projectId), thread: job.callerId ? threads.get(job.callerId) : null };
   if (isOfKind('worktree')(job)) return makeWorktree(caller, job, operation);
 }

@@ -84,7 +84,11 @@ function requireRoom(caller: Caller): void {
   throw new CoppiceError('limit_exceeded', message);
 }
 
-export async function requestWorktree(caller: Caller, input: { allowAsync?: boolean; ref?: string }, signal: AbortSignal) {
+export async function requestWorktree(
+  caller: Caller,
+  input: { allowAsync?: boolean; ref?: string },
+  signal: AbortSignal,
+) {
   const base = await chooseBase(caller, input.ref);
   await chooseEnvironment(caller.project, environmentOf(caller));
   const job = await withLock(`tools-${caller.project.id}`, () => {

@@ -13,6 +13,10 @@ const folderEvents: Record<string, (id: string) => EngineEvent[]> = {
   threads: threadChanged,
   running: threadChanged,
   'worktree-records': (id) => [{ type: 'worktrees.changed' }, { type: 'worktreeRecord.changed', id }],
+  automations: () => [{ type: 'automations.changed' }],
+  'automation-runs': () => [{ type: 'automationRuns.changed' }],
+  'tool-jobs': () => [{ type: 'toolJobs.changed' }],
+  races: () => [{ type: 'races.changed' }],
   'set-asides': () => [{ type: 'setAsides.changed' }],
 };
 

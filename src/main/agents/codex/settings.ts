@@ -28,9 +28,16 @@ export function threadSettings({ cwd, choice, variables, mcpServers }: SessionSe
     const names = permissionModes.map(({ id }) => id).join(', ');
     throw new CoppiceError('usage', `Codex has no permission mode ${choice.permissions}. Choose one of ${names}.`);
   }
+  const toolSettings = {
+    // Codex gives a server almost no variables, but the threads that it starts need the same ones as this.
+    env_vars: Object.keys(process.env),
+    default_tools_approval_mode: mode.id === 'read-only' ? 'writes' : 'approve',
+    // Long enough for a checkout and its setup script.
+    tool_timeout_sec: 600,
+  };
   const config = Object.fromEntries([
     ...Object.entries(variables).map(([name, value]) => [`shell_environment_policy.set.${name}`, value]),
-    ...mcpServers.map(({ name, ...server }) => [`mcp_servers.${name}`, server]),
+    ...mcpServers.map(({ name, ...server }) => [`mcp_servers.${name}`, { ...server, ...toolSettings }]),
   ]);
   return { cwd, model: choice.model, sandbox: mode.id, approvalPolicy: mode.approvalPolicy, config };
 }
