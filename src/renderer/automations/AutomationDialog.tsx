@@ -1,0 +1,80 @@
+import { useState } from 'react';
+import type { Automation } from '../../shared/commands/automation';
+import { ruleOf, timetableOf, usualTimetable } from '../../shared/timetable';
+import { AgentProblem } from '../agents/AgentProblem';
+import { call } from '../engine/client';
+import { useTask } from '../engine/hooks';
+import { askToApprove } from '../environments/TrustGate';
+import { t } from '../i18n';
+import { Button, Dialog, ErrorNotice, Field, Input, Textarea } from '../ui';
+import { AgentFields, Group, useUsualAgent } from './AgentFields';
+import { PlaceFields, type Placement } from './PlaceFields';
+import { ScheduleEditor } from './ScheduleEditor';
+
+/** Asks now, since nobody is there to ask when it runs. */
+async function approveScripts({ projectId, location, environment: name }: Automation): Promise<void> {
+  if (location === 'local') return;
+  const { environments } = await call('environment.list', { projectId });
+  const environment = environments.find((it) => (name === undefined ? it.isDefault : it.name === name));
+  const needed = environment?.unapproved.some((script) => script === environment.setup || script === environment.cleanup);
+  if (environment && needed) await askToApprove(projectId, environment);
+}
+
+export function AutomationDialog({ saved, projectId, onClose }: { saved?: Automation; projectId: string; onClose(): void }) {
+  const [name, setName] = useState(saved?.name ?? '');
+  const [prompt, setPrompt] = useState(saved?.prompt ?? '');
+  const [chosen, choose] = useState(saved?.agent);
+  const { location = 'worktree', base, environment } = saved ?? {};
+  const [placement, setPlacement] = useState<Placement>({ projectId, location, base, environment });
+  const [first] = useState(() => (saved ? timetableOf(saved.rrule) : usualTimetable));
+  const [timetable, setTimetable] = useState(first);
+  const usual = useUsualAgent();
+  const task = useTask();
+  const agent = chosen ?? usual;
+  // A rule that is only written differently would start its count of hours afresh.
+  const rrule = saved && ruleOf(timetable) === ruleOf(first) ? saved.rrule : ruleOf(timetable);
+  const complete = agent && name.trim() && prompt.trim();
+
+  const save = () =>
+    complete &&
+    task.run(async () => {
+      const automation = await call('automation.save', { id: saved?.id, name, prompt, agent, rrule, ...placement });
+      onClose();
+      await approveScripts(automation);
+    });
+
+  const footer = (
+    <>
+      <Button onClick={onClose}>{t('Cancel')}</Button>
+      <Button type="submit" variant="primary" busy={task.busy} disabled={!complete}>
+        {saved ? t('Save') : t('Create')}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog size="lg" title={saved ? t('Edit automation') : t('New automation')} footer={footer} onSubmit={save} onClose={onClose}>
+      <ErrorNotice error={task.error} />
+      <Field label={t('Name')}>
+        <Input data-autofocus placeholder={t('Morning triage')} value={name} onChange={({ target }) => setName(target.value)} />
+      </Field>
+      <Field label={t('Prompt')}>
+        <Textarea
+          rows={3}
+          placeholder={t('Review yesterday’s commits, and fix any bug that you find.')}
+          value={prompt}
+          onChange={({ target }) => setPrompt(target.value)}
+        />
+      </Field>
+      <Group label={t('Agent')}>
+        <AgentFields choice={agent} onChange={choose} />
+        <AgentProblem name={agent?.name} />
+      </Group>
+      <Group label={t('Runs in')}>
+        <PlaceFields value={placement} onChange={setPlacement} />
+      </Group>
+      <Group label={t('Schedule')}>
+        <ScheduleEditor value={timetable} onChange={setTimetable} rrule={rrule} id={saved?.id} />
+      </Group>
+    </Dialog>
+  );
+}

@@ -1,0 +1,64 @@
+import { Folder, GitBranch, Laptop, Split } from 'lucide-react';
+import type { AutomationFields } from '../../shared/commands/automation';
+import { useQuery } from '../engine/hooks';
+import { EnvironmentPicker } from '../environments/EnvironmentPicker';
+import { formatPath } from '../format';
+import { t } from '../i18n';
+import { useProject, useWorkspace } from '../state/workspace';
+import { Segmented, Select } from '../ui';
+
+export type Placement = Pick<AutomationFields, 'projectId' | 'location' | 'base' | 'environment'>;
+
+interface Props {
+  value: Placement;
+  onChange(value: Placement): void;
+}
+
+function BaseSelect({ value, onChange }: Props) {
+  const { projectId, base = '' } = value;
+  const branches = useQuery('checkout.branches', { target: { projectId } }).data?.branches ?? [];
+  const options = [{ value: '', label: t('Default branch') }, ...branches.map(({ ref, name }) => ({ value: ref, label: name }))];
+  if (!options.some((option) => option.value === base)) options.push({ value: base, label: base });
+  return (
+    <Select
+      variant="ghost"
+      icon={GitBranch}
+      label={t('Start from')}
+      value={base}
+      options={options}
+      onChange={(next) => onChange({ ...value, base: next || undefined })}
+    />
+  );
+}
+
+export function PlaceFields({ value, onChange }: Props) {
+  const projects = useWorkspace((workspace) => workspace.projects);
+  const project = useProject(value.projectId);
+  const location = project?.root ? value.location : 'local';
+  return (
+    <div className="flex flex-wrap items-center gap-1.5">
+      <Select
+        icon={Folder}
+        label={t('Project')}
+        value={value.projectId}
+        options={projects.map(({ id, name, path }) => ({ value: id, label: name, description: formatPath(path) }))}
+        onChange={(projectId) => onChange({ projectId, location: value.location })}
+      />
+      <Segmented
+        label={t('Where it runs')}
+        value={location}
+        onChange={(next) => onChange({ projectId: value.projectId, location: next })}
+        options={[
+          { value: 'local', label: t('Local'), icon: Laptop },
+          { value: 'worktree', label: t('Worktree'), icon: Split, disabled: !project?.root },
+        ]}
+      />
+      {project && location === 'worktree' && (
+        <>
+          <BaseSelect value={value} onChange={onChange} />
+          <EnvironmentPicker project={project} value={value.environment} onChange={(environment) => onChange({ ...value, environment })} />
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import { Trophy } from 'lucide-react';
+import type { Race } from '../../shared/commands/race';
+import { TitleBar } from '../app/PageFrame';
+import { call } from '../engine/client';
+import { useTask } from '../engine/hooks';
+import { withScriptApproval } from '../environments/TrustGate';
+import { t } from '../i18n';
+import { useRaces } from '../inbox/inbox';
+import { openThread } from '../state/navigation';
+import { useWorkspace } from '../state/workspace';
+import { confirm, EmptyState, ErrorNotice, Spinner, toast } from '../ui';
+import { Contender } from './Contender';
+
+async function keep({ projectId, threadIds }: Race, threadId: string): Promise<void> {
+  const { threads } = useWorkspace.getState();
+  const question = {
+    title: t('Stop and archive the others?'),
+    description: t('Some are still running. Their work so far is kept, and Restore brings it back.'),
+    action: t('Stop and archive'),
+  };
+  if (threadIds.some((id) => id !== threadId && threads.get(id)?.running) && !(await confirm(question))) return;
+  await withScriptApproval(projectId, () => call('race.keep', { threadId }));
+  openThread(threadId);
+  toast(t('The others are archived. Settings can restore them.'));
+}
+
+/** Without an id, it shows the latest. */
+export function ComparePage({ section }: { section?: string }) {
+  const race = useRaces().find(({ id }) => id === (section ?? id));
+  const task = useTask();
+  return (
+    <>
+      <div className="border-b">
+        <TitleBar title={race?.title ?? t('Best of several')}>{task.busy && <Spinner label={t('Archiving')} />}</TitleBar>
+      </div>
+      <ErrorNotice error={task.error} className="m-3" />
+      {!race && !section && (
+        <EmptyState icon={Trophy} title={t('Nothing to compare')} description={t('In a new thread, choose Best of several to give one prompt to several agents.')} />
+      )}
+      {race && (
+        <div className="flex min-h-0 flex-1 divide-x overflow-x-auto">
+          {race.threadIds.map((id, index) => (
+            <Contender key={id} threadId={id} number={index + 1} disabled={task.busy} onKeep={() => task.run(() => keep(race, id))} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import { Trophy } from 'lucide-react';
+import { t } from '../i18n';
+import { useInbox } from '../inbox/inbox';
+import { Banner, Button } from '../ui';
+import { openRace } from './open';
+
+/** Leads back to the comparison, until one is kept. */
+export function RaceBanner({ threadId }: { threadId: string }) {
+  const race = useInbox().races.find(({ threadIds }) => threadIds.includes(threadId));
+  if (!race) return null;
+  return (
+    <Banner icon={Trophy} actions={<Button onClick={() => openRace(race.id)}>{t('Compare')}</Button>}>
+      {t('This is one of {{all}} threads that got the same prompt.', { all: race.threadIds.length })}
+    </Banner>
+  );
+}
