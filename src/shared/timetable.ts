@@ -40,7 +40,11 @@ export function ruleOf({ repeat, every, days, monthDay, hour, minute, custom }: 
 
 /** Anything that the editor's fields would not say exactly stays custom. */
 export function timetableOf(rule: string): Timetable {
-  const given = rule.trim().toUpperCase().replace(/^RRULE:/, '').split(';');
+  const given = rule
+    .trim()
+    .toUpperCase()
+    .replace(/^RRULE:/, '')
+    .split(';');
   const parts = new Map(given.map((part) => part.split('=') as [string, string]));
   const number = (name: string, otherwise: number) => Number(parts.get(name) ?? otherwise);
   const days = weekdays.filter((day) => parts.get('BYDAY')?.split(',').includes(day));
@@ -53,7 +57,11 @@ export function timetableOf(rule: string): Timetable {
     minute: number('BYMINUTE', 0),
     custom: rule,
   };
-  const essence = (all: string[]) => all.filter((part) => part && part !== 'INTERVAL=1').sort().join();
+  const essence = (all: string[]) =>
+    all
+      .filter((part) => part && part !== 'INTERVAL=1')
+      .sort()
+      .join();
   const onTheHour = parts.has('BYHOUR') && !parts.has('BYMINUTE') ? ['BYMINUTE=0'] : [];
   const fits =
     hourIntervals.includes(guess.every) &&

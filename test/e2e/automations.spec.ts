@@ -1,6 +1,6 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { cliEntry, exists, read, write } from '../support/world';
+import { installAgents } from '../support/agents';
+import { script } from '../support/scripted-model';
+import { exists, read, write } from '../support/world';
 import { expect, test } from './support/app';
 
 async function choose(page, scope, label, option) {
@@ -51,13 +51,23 @@ test('an automation is made, run, paused and deleted on its page', async ({ app,
 test('a scheduled run reaches the Inbox with the window closed, and stays there until seen', async ({ app, world }) => {
   let page = await app.launch();
   const { id: projectId } = await app.call('project.add', { path: world.local });
-  const soon = () => `DTSTART:${new Date(Date.now() + 4000).toISOString().replace(/\.\d+/, '')}\nRRULE:FREQ=MINUTELY;COUNT=1`;
+  const soon = () =>
+    `DTSTART:${new Date(Date.now() + 4000).toISOString().replace(/\.\d+/, '')}\nRRULE:FREQ=MINUTELY;COUNT=1`;
   const add = (name, prompt) =>
-    app.call('automation.save', { name, prompt, projectId, agent: { name: 'shell' }, location: 'worktree', rrule: soon() });
+    app.call('automation.save', {
+      name,
+      prompt,
+      projectId,
+      agent: { name: 'shell' },
+      location: 'worktree',
+      rrule: soon(),
+    });
   await add('Triage', 'echo All quiet');
   await add('Tests', 'exit 1');
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
-  await expect.poll(async () => (await app.call('automation.runs')).map(({ state }) => state).sort(), { timeout: 90_000 }).toEqual(['completed', 'failed']);
+  await expect
+    .poll(async () => (await app.call('automation.runs')).map(({ state }) => state).sort(), { timeout: 90_000 })
+    .toEqual(['completed', 'failed']);
 
   page = await app.restart();
   await sidebar(page, 'Inbox').click();
@@ -73,37 +83,51 @@ test('a scheduled run reaches the Inbox with the window closed, and stays there 
   await expect(page.getByText('Nothing is waiting for you')).toBeVisible();
 });
 
-test("an agent's handoff waits in the Inbox, with the tools served by the app's own executable", async ({ app, world }) => {
+test('what real agents ask for waits in the Inbox', async ({ app, world }) => {
+  const model = await installAgents(world);
+  world.cli('trust', '-C', world.local);
   const page = await app.launch();
-  const thread = await app.openThread();
+  const thread = await app.openThread({ agent: { name: 'codex' } });
   write(thread.cwd, { 'tax.txt': 'tax' });
   const { projectId } = thread;
-  const fields = { name: 'Nightly', prompt: 'exit 2', projectId, agent: { name: 'shell' }, location: 'local', rrule: 'FREQ=YEARLY' };
+  const fields = {
+    name: 'Nightly',
+    prompt: 'exit 2',
+    projectId,
+    agent: { name: 'shell' },
+    location: 'local',
+    rrule: 'FREQ=YEARLY',
+  };
   await app.call('automation.save', fields);
   await world.launch(['automation', 'run', 'Nightly']).done;
 
-  const command = await app.electron.evaluate(() => process.execPath);
-  const client = new Client({ name: 'test', version: '1' });
-  const env = { ...world.env, ELECTRON_RUN_AS_NODE: '1' };
-  await client.connect(new StdioClientTransport({ command, args: [cliEntry, 'mcp', '--thread', thread.id], env }));
-  await client.callTool({ name: 'hand_off', arguments: { to: 'local', branch: 'tax' } });
-  await client.close();
+  const handOff = { tool: 'hand_off', namespace: 'mcp__coppice', input: { to: 'local', branch: 'tax' } };
+  await app.call('turn.run', { threadId: thread.id, text: script('Hand it over', handOff) });
+  const asking = await app.openThread({ title: 'Fix login', agent: { name: 'codex' } });
+  await app.call('turn.send', { threadId: asking.id, text: script('Install', { run: 'npm install', escalate: true }) });
 
   await sidebar(page, 'Inbox').click();
   await expect(page.getByText('1 changed file moves. Local goes from main to tax.')).toBeVisible();
   await expect(page.getByRole('region', { name: 'Automation runs' })).toContainText('Nightly');
+  await expect(page.getByText(/Asks to run: .*npm install/)).toBeVisible();
   await app.expectAccessible();
   await app.screenshots('inbox');
   expect(exists(world.local, 'tax.txt')).toBe(false);
   await page.getByRole('button', { name: 'Allow' }).click();
-  await expect(page.getByRole('region', { name: 'Needs your approval' })).toBeHidden();
+  await expect(page.getByText('An agent asks to hand')).toBeHidden();
   expect([world.branchOf(world.local), read(world.local, 'tax.txt')]).toEqual(['tax', 'tax']);
+  await page.getByRole('button', { name: 'Review' }).click();
+  await page.getByRole('button', { name: 'Decline' }).click();
+  await expect(sidebar(page, 'Inbox')).toContainText('1');
+  model.close();
 });
 
 test('Best of several compares the changes side by side and keeps one', async ({ app, world }) => {
   const page = await app.launch();
   await app.call('project.add', { path: world.local });
-  await page.getByRole('textbox', { name: 'Prompt' }).fill('echo "port = $COPPICE_PORT" >> lines.txt; echo Set the port');
+  await page
+    .getByRole('textbox', { name: 'Prompt' })
+    .fill('echo "port = $COPPICE_PORT" >> lines.txt; echo Set the port');
   await page.getByRole('button', { name: 'Best of several' }).click();
   const dialog = page.getByRole('dialog');
   for (const index of [0, 1]) {

@@ -2,6 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { app, type BrowserWindow, dialog, Menu, nativeImage, Tray } from 'electron';
 import { t, tn } from '../../shared/i18n';
+import { hasActiveAutomations } from '../automations/store';
 import { activeTurns } from '../turns/activity';
 import { shutDown } from '../turns/shutdown';
 import { cancelCalls } from './ipc';
@@ -69,7 +70,7 @@ export function manageLifetime(window: BrowserWindow, stopUpkeep: () => Promise<
     if (phase === 'done') return;
     event.preventDefault();
     const mac = process.platform === 'darwin';
-    if (!mac && activeTurns().size === 0) return app.quit();
+    if (!mac && activeTurns().size === 0 && !hasActiveAutomations()) return app.quit();
     // Hiding a full-screen window would leave its space black.
     if (mac && window.isFullScreen()) window.once('leave-full-screen', () => window.hide()).setFullScreen(false);
     else window.hide();

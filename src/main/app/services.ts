@@ -3,6 +3,7 @@ import { app } from 'electron';
 import { subscribe } from '../events';
 import { watchState } from '../watch/state';
 import { followTurns } from './attention';
+import { scheduleAutomations } from './automations';
 import { readThreadsAhead } from './head-start';
 import { manageLifetime } from './lifetime';
 import { startLog } from './log';
@@ -17,6 +18,7 @@ export function startServices(): void {
   offerEditMenu(window.webContents);
   manageLifetime(window, scheduleUpkeep());
   followTurns();
+  scheduleAutomations();
   subscribe((event) => event.type === 'settings.changed' && applyTheme());
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     console.error(`The window's process ended: ${reason}`);

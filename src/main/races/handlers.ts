@@ -1,4 +1,3 @@
-import * as z from 'zod/mini';
 import { mostContenders, type Race } from '../../shared/commands/race';
 import type { Input } from '../../shared/contract';
 import { CoppiceError } from '../../shared/errors';
@@ -9,21 +8,8 @@ import { call } from '../engine';
 import type { Handlers, Operation } from '../operation';
 import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
-import { recordFolder } from '../storage/records';
 import { proseLimit } from '../transcripts/limits';
-
-const raceRecord = z.looseObject({
-  version: z.number(),
-  id: z.string(),
-  projectId: z.string(),
-  title: z.string(),
-  prompt: z.string(),
-  threadIds: z.array(z.string()),
-  keptId: z.nullable(z.string()),
-  createdAt: z.number(),
-});
-
-const races = recordFolder('races', raceRecord, () => ({ type: 'races.changed' }));
+import { races } from './store';
 
 async function requireRunnable({ prompt, agents }: Input<'race.start'>): Promise<void> {
   if (!prompt.trim()) throw new CoppiceError('usage', 'The prompt is empty.');

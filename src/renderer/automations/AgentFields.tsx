@@ -1,15 +1,5 @@
 import type { ReactNode } from 'react';
-import type { AgentChoice } from '../../shared/model';
-import { useAgents } from '../agents/agents';
 import { Pickers } from '../composer/Pickers';
-import { useSettings } from '../state/workspace';
-
-/** The default agent, or the first that is installed. Never Shell. */
-export function useUsualAgent(): AgentChoice | undefined {
-  const preferred = useSettings()?.['agents.default'];
-  const usual = useAgents()?.find(({ name, found }) => (preferred ? name === preferred : found && name !== 'shell'));
-  return usual && { name: usual.name };
-}
 
 export const Group = ({ label, children }: { label: string; children: ReactNode }) => (
   <fieldset className="flex min-w-0 flex-col gap-1.5">

@@ -2,12 +2,13 @@ import { useState } from 'react';
 import type { Automation } from '../../shared/commands/automation';
 import { ruleOf, timetableOf, usualTimetable } from '../../shared/timetable';
 import { AgentProblem } from '../agents/AgentProblem';
+import { useUsualAgent } from '../agents/usual';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
 import { askToApprove } from '../environments/TrustGate';
 import { t } from '../i18n';
 import { Button, Dialog, ErrorNotice, Field, Input, Textarea } from '../ui';
-import { AgentFields, Group, useUsualAgent } from './AgentFields';
+import { AgentFields, Group } from './AgentFields';
 import { PlaceFields, type Placement } from './PlaceFields';
 import { ScheduleEditor } from './ScheduleEditor';
 
@@ -16,11 +17,21 @@ async function approveScripts({ projectId, location, environment: name }: Automa
   if (location === 'local') return;
   const { environments } = await call('environment.list', { projectId });
   const environment = environments.find((it) => (name === undefined ? it.isDefault : it.name === name));
-  const needed = environment?.unapproved.some((script) => script === environment.setup || script === environment.cleanup);
+  const needed = environment?.unapproved.some(
+    (script) => script === environment.setup || script === environment.cleanup,
+  );
   if (environment && needed) await askToApprove(projectId, environment);
 }
 
-export function AutomationDialog({ saved, projectId, onClose }: { saved?: Automation; projectId: string; onClose(): void }) {
+export function AutomationDialog({
+  saved,
+  projectId,
+  onClose,
+}: {
+  saved?: Automation;
+  projectId: string;
+  onClose(): void;
+}) {
   const [name, setName] = useState(saved?.name ?? '');
   const [prompt, setPrompt] = useState(saved?.prompt ?? '');
   const [chosen, choose] = useState(saved?.agent);
@@ -52,10 +63,21 @@ export function AutomationDialog({ saved, projectId, onClose }: { saved?: Automa
     </>
   );
   return (
-    <Dialog size="lg" title={saved ? t('Edit automation') : t('New automation')} footer={footer} onSubmit={save} onClose={onClose}>
+    <Dialog
+      size="lg"
+      title={saved ? t('Edit automation') : t('New automation')}
+      footer={footer}
+      onSubmit={save}
+      onClose={onClose}
+    >
       <ErrorNotice error={task.error} />
       <Field label={t('Name')}>
-        <Input data-autofocus placeholder={t('Morning triage')} value={name} onChange={({ target }) => setName(target.value)} />
+        <Input
+          data-autofocus
+          placeholder={t('Morning triage')}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
       </Field>
       <Field label={t('Prompt')}>
         <Textarea

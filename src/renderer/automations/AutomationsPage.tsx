@@ -11,7 +11,19 @@ import { t } from '../i18n';
 import { useRuns } from '../inbox/inbox';
 import { recall } from '../state/remembered';
 import { useProject, useWorkspace } from '../state/workspace';
-import { Badge, Button, confirm, EmptyState, ErrorNotice, IconButton, Menu, MenuItem, MenuSeparator, showDialog, showError } from '../ui';
+import {
+  Badge,
+  Button,
+  confirm,
+  EmptyState,
+  ErrorNotice,
+  IconButton,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  showDialog,
+  showError,
+} from '../ui';
 import { NoRows, ShowMore } from '../ui/ShowMore';
 import { AutomationDialog } from './AutomationDialog';
 import { RunRow } from './RunRow';
@@ -33,7 +45,8 @@ async function remove({ id, name }: Automation): Promise<void> {
 
 function NextRun({ automation: { paused, problem, nextRunAt } }: { automation: Automation }) {
   if (paused) return <Badge tone="warning">{t('Paused')}</Badge>;
-  if (nextRunAt === null) return <Badge tone={problem ? 'danger' : 'neutral'}>{problem ? t('Invalid schedule') : t('No more runs')}</Badge>;
+  if (nextRunAt === null)
+    return <Badge tone={problem ? 'danger' : 'neutral'}>{problem ? t('Invalid schedule') : t('No more runs')}</Badge>;
   return <span className="shrink-0 text-xs text-muted">{t('Next: {{times}}', { times: formatWhen(nextRunAt) })}</span>;
 }
 
@@ -46,7 +59,12 @@ function AutomationCard({ automation, runs }: { automation: Automation; runs: Au
   return (
     <section aria-label={name} className="overflow-hidden rounded-lg border">
       <div className="flex items-center gap-2 py-2.5 pr-2.5 pl-3.5">
-        <button type="button" aria-expanded={open} className="flex min-w-0 flex-1 items-center gap-3 rounded-sm text-left" onClick={() => setOpen(!open)}>
+        <button
+          type="button"
+          aria-expanded={open}
+          className="flex min-w-0 flex-1 items-center gap-3 rounded-sm text-left"
+          onClick={() => setOpen(!open)}
+        >
           <ChevronRight className={clsx('text-faint', open && 'rotate-90')} />
           <span className="min-w-0">
             <span className="block truncate font-medium">{name}</span>
@@ -84,7 +102,9 @@ function AutomationCard({ automation, runs }: { automation: Automation; runs: Au
       {open && (
         <div className="divide-y border-t">
           <div className="bg-sunken py-2.5 pr-3.5 pl-10.5">
-            <p className="line-clamp-4 wrap-anywhere whitespace-pre-wrap text-muted select-text">{automation.problem ?? automation.prompt}</p>
+            <p className="line-clamp-4 wrap-anywhere whitespace-pre-wrap text-muted select-text">
+              {automation.problem ?? automation.prompt}
+            </p>
           </div>
           <ShowMore items={runs}>{(run) => <RunRow key={run.id} run={run} />}</ShowMore>
           {runs.length === 0 && <NoRows>{t('It has not run yet.')}</NoRows>}
@@ -110,7 +130,11 @@ export function AutomationsPage() {
       <ErrorNotice error={error} />
       {data?.length === 0 && (
         <div className="pt-[16vh]">
-          <EmptyState icon={CalendarClock} title={t('No automations yet')} description={project ? about : t('Add a project first.')}>
+          <EmptyState
+            icon={CalendarClock}
+            title={t('No automations yet')}
+            description={project ? about : t('Add a project first.')}
+          >
             {add}
           </EmptyState>
         </div>

@@ -17,7 +17,10 @@ interface Props {
 function BaseSelect({ value, onChange }: Props) {
   const { projectId, base = '' } = value;
   const branches = useQuery('checkout.branches', { target: { projectId } }).data?.branches ?? [];
-  const options = [{ value: '', label: t('Default branch') }, ...branches.map(({ ref, name }) => ({ value: ref, label: name }))];
+  const options = [
+    { value: '', label: t('Default branch') },
+    ...branches.map(({ ref, name }) => ({ value: ref, label: name })),
+  ];
   if (!options.some((option) => option.value === base)) options.push({ value: base, label: base });
   return (
     <Select
@@ -56,7 +59,11 @@ export function PlaceFields({ value, onChange }: Props) {
       {project && location === 'worktree' && (
         <>
           <BaseSelect value={value} onChange={onChange} />
-          <EnvironmentPicker project={project} value={value.environment} onChange={(environment) => onChange({ ...value, environment })} />
+          <EnvironmentPicker
+            project={project}
+            value={value.environment}
+            onChange={(environment) => onChange({ ...value, environment })}
+          />
         </>
       )}
     </div>

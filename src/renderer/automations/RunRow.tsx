@@ -10,16 +10,21 @@ import { Badge, OutputDetails, Spinner } from '../ui';
 import { formatWhen } from './wording';
 
 function standingOf({ state, error, threadId }: AutomationRun, thread: Thread | undefined) {
-  if (state === 'running' && thread?.needsApproval) return { mark: <Hand className="text-warning" />, text: t('Needs approval') };
+  if (state === 'running' && thread?.needsApproval)
+    return { mark: <Hand className="text-warning" />, text: t('Needs approval') };
   if (state === 'running') return { mark: <Spinner className="text-accent" />, text: t('Running') };
-  if (state === 'interrupted') return { mark: <CirclePause className="text-muted" />, text: error?.message ?? t('Stopped') };
+  if (state === 'interrupted')
+    return { mark: <CirclePause className="text-muted" />, text: error?.message ?? t('Stopped') };
   if (state === 'failed') {
-    const reason = error?.message;
+    const reason = error?.message ?? '';
     const text = threadId ? t('Failed: {{reason}}', { reason }) : t('Could not start: {{reason}}', { reason });
     return { mark: <CircleAlert className="text-danger" />, text };
   }
   const unchanged = thread?.worktree?.removal?.reason === 'unchanged';
-  return { mark: <Check className="text-added" />, text: unchanged ? t('Finished, and changed nothing') : t('Finished') };
+  return {
+    mark: <Check className="text-added" />,
+    text: unchanged ? t('Finished, and changed nothing') : t('Finished'),
+  };
 }
 
 /** In the Inbox a run goes by its automation's name, and in a history by its time. */
@@ -34,7 +39,12 @@ export function RunRow({ run, named, children }: { run: AutomationRun; named?: b
       <span className="flex w-4 justify-center">{mark}</span>
       <div className="min-w-0 flex-1">
         {threadId ? (
-          <button type="button" data-open className="block max-w-full truncate font-medium after:absolute after:inset-0" onClick={() => openThread(threadId)}>
+          <button
+            type="button"
+            data-open
+            className="block max-w-full truncate font-medium after:absolute after:inset-0"
+            onClick={() => openThread(threadId)}
+          >
             {title}
           </button>
         ) : (
@@ -43,7 +53,11 @@ export function RunRow({ run, named, children }: { run: AutomationRun; named?: b
         <p className="text-xs wrap-anywhere text-muted">{text}</p>
         {!threadId && error?.output && <OutputDetails output={error.output} />}
       </div>
-      {named ? <span className="shrink-0 text-xs text-faint">{when}</span> : isUnseen(run, thread) && <Badge tone="accent">{t('New')}</Badge>}
+      {named ? (
+        <span className="shrink-0 text-xs text-faint">{when}</span>
+      ) : (
+        isUnseen(run, thread) && <Badge tone="accent">{t('New')}</Badge>
+      )}
       <div className="relative flex gap-0.5 empty:hidden">{children}</div>
     </div>
   );

@@ -14,7 +14,12 @@ const upTo = (count: number, step = 1, first = 0) => Array.from({ length: count 
 
 function Fields({ value, onChange }: Props) {
   const { repeat, days } = value;
-  const picker = (field: 'every' | 'monthDay' | 'hour' | 'minute', label: string, all: number[], show: (n: number) => string) => (
+  const picker = (
+    field: 'every' | 'monthDay' | 'hour' | 'minute',
+    label: string,
+    all: number[],
+    show: (n: number) => string,
+  ) => (
     <Select
       label={label}
       value={String(value[field])}
@@ -30,11 +35,19 @@ function Fields({ value, onChange }: Props) {
     <div className="flex flex-wrap items-center gap-1.5">
       {repeat === 'hourly' && picker('every', t('Interval'), hourIntervals, formatInterval)}
       {repeat === 'monthly' &&
-        picker('monthDay', t('Day of the month'), [...upTo(31, 1, 1), -1], (day) => (day < 0 ? t('Last day') : t('Day {{day}}', { day })))}
+        picker('monthDay', t('Day of the month'), [...upTo(31, 1, 1), -1], (day) =>
+          day < 0 ? t('Last day') : t('Day {{day}}', { day }),
+        )}
       {repeat === 'weekly' && (
         <div className="mr-1.5 flex gap-0.5">
           {weekdays.map((day) => (
-            <Button key={day} variant="ghost" className="px-2!" aria-pressed={days.includes(day)} onClick={() => toggle(day)}>
+            <Button
+              key={day}
+              variant="ghost"
+              className="px-2!"
+              aria-pressed={days.includes(day)}
+              onClick={() => toggle(day)}
+            >
               {formatWeekday(day)}
             </Button>
           ))}

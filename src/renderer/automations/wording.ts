@@ -11,7 +11,8 @@ export const formatWhen = (time: number) =>
     year: new Date(time).getFullYear() === new Date().getFullYear() ? undefined : 'numeric',
   });
 
-export const formatHour = (hour: number) => new Date(2024, 0, 1, hour).toLocaleTimeString(language(), { hour: 'numeric' });
+export const formatHour = (hour: number) =>
+  new Date(2024, 0, 1, hour).toLocaleTimeString(language(), { hour: 'numeric' });
 
 /** 1 January 2024 was a Monday. */
 export const formatWeekday = (day: Weekday) =>
@@ -31,5 +32,8 @@ export function describeSchedule(rule: string): string {
   }
   if (repeat === 'daily' || days.length === 7) return t('Every day at {{time}}', { time });
   if (days.join() === 'MO,TU,WE,TH,FR') return t('On weekdays at {{time}}', { time });
-  return t('Every {{days}} at {{time}}', { days: new Intl.ListFormat(language()).format(days.map(formatWeekday)), time });
+  return t('Every {{days}} at {{time}}', {
+    days: new Intl.ListFormat(language()).format(days.map(formatWeekday)),
+    time,
+  });
 }

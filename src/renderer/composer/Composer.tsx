@@ -36,6 +36,8 @@ interface Props {
   chips?: ReactNode;
   /** Beside Send, or in its place while there is nothing to send. */
   stop?: ReactNode;
+  /** Other ways to send. */
+  alternatives?: ReactNode;
 }
 
 export function Composer({
@@ -51,6 +53,7 @@ export function Composer({
   tall,
   chips,
   stop,
+  alternatives,
 }: Props) {
   const [text, setText] = useRemembered(draft, '');
   const [caret, setCaret] = useState(0);
@@ -162,6 +165,7 @@ export function Composer({
           />
           <Pickers choice={choice} onChange={onChoice} />
           <div className="ml-auto flex gap-1.5 pl-2">
+            {alternatives}
             {stop}
             {(canSend || !stop) && (
               <IconButton

@@ -1,13 +1,15 @@
-import { Import } from 'lucide-react';
+import { Import, Trophy } from 'lucide-react';
 import type { AgentChoice, Project, Thread } from '../../shared/model';
 import { titleFrom } from '../../shared/title';
 import { useActions } from '../actions/registry';
-import { useAgents } from '../agents/agents';
 import { openImport } from '../agents/ImportDialog';
+import { useUsualAgent } from '../agents/usual';
 import { call } from '../engine/client';
 import { t } from '../i18n';
+import { openRaceDialog } from '../races/open';
 import { remember, useRemembered } from '../state/remembered';
 import { useSettings } from '../state/workspace';
+import { IconButton } from '../ui';
 import { Composer, type Message } from './Composer';
 import { restoreDraft } from './drafts';
 import { removeImages, uploadImages } from './images';
@@ -21,11 +23,13 @@ interface Props {
 export function NewThreadComposer({ project, onStart }: Props) {
   const draft = `draft:${project.id}`;
   const preferred = useSettings()?.['agents.default'];
-  const usual = useAgents()?.find(({ name, found }) => (preferred ? name === preferred : found && name !== 'shell'));
+  const usual = useUsualAgent();
   // Remembered for each default, so that changing that setting takes effect.
   const [chosen, choose] = useRemembered<AgentChoice | undefined>(`agent:${preferred}`, undefined);
-  const choice = chosen ?? (usual && { name: usual.name });
+  const choice = chosen ?? usual;
+  const race = () => openRaceDialog(project);
   useActions([
+    { id: 'project.race', title: t('Best of several'), icon: Trophy, disabled: !!project.localOnlyReason, run: race },
     { id: 'project.import', title: t('Import Codex threads'), icon: Import, run: () => openImport(project.id) },
   ]);
 
@@ -51,6 +55,9 @@ export function NewThreadComposer({ project, onStart }: Props) {
       choice={choice}
       onChoice={choose}
       onSend={send}
+      alternatives={
+        !project.localOnlyReason && <IconButton icon={Trophy} label={t('Best of several')} onClick={race} />
+      }
       placeholder={choice ? undefined : t('Choose an agent below, then describe a task')}
     />
   );

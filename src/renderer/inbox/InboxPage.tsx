@@ -12,13 +12,16 @@ import { ShowMore } from '../ui/ShowMore';
 import { useInbox } from './inbox';
 import { ApprovalRow, HandoffRow } from './requests';
 
-const markSeen = (runs: AutomationRun[]) => attempt(() => call('automation.markSeen', { runIds: runs.map(({ id }) => id) }));
+const markSeen = (runs: AutomationRun[]) =>
+  attempt(() => call('automation.markSeen', { runIds: runs.map(({ id }) => id) }));
 
 function UnseenRun({ run }: { run: AutomationRun }) {
   const thread = useThread(run.threadId ?? '');
   return (
     <RunRow named run={run}>
-      {thread && <IconButton icon={Archive} label={t('Archive')} onClick={() => attempt(() => archiveThread(thread))} />}
+      {thread && (
+        <IconButton icon={Archive} label={t('Archive')} onClick={() => attempt(() => archiveThread(thread))} />
+      )}
       <IconButton icon={Check} label={t('Mark as read')} onClick={() => markSeen([run])} />
     </RunRow>
   );

@@ -33,15 +33,21 @@ export const InboxRow = ({ icon: Icon, urgent, title, detail, children }: RowPro
 
 /** It is answered in its thread, where the whole command or change can be read. */
 export function ApprovalRow({ thread }: { thread: Thread }) {
-  const { data } = useQuery('transcript.read', { threadId: thread.id, count: 1 }, { scope: String(thread.updatedAt), keepPrevious: true });
+  const { data } = useQuery(
+    'transcript.read',
+    { threadId: thread.id, count: 1 },
+    { scope: String(thread.updatedAt), keepPrevious: true },
+  );
   const approval = data?.live.find((item) => item.kind === 'approval');
   const what = approval?.title.slice(0, 300) ?? '';
-  const detail = approval && {
-    command: t('Asks to run: {{what}}', { what }),
-    edit: t('Asks to change: {{what}}', { what }),
-    tool: t('Asks to use: {{what}}', { what }),
-    trust: t('Asks whether you trust {{what}}', { what }),
-  }[approval.subject];
+  const detail =
+    approval &&
+    {
+      command: t('Asks to run: {{what}}', { what }),
+      edit: t('Asks to change: {{what}}', { what }),
+      tool: t('Asks to use: {{what}}', { what }),
+      trust: t('Asks whether you trust {{what}}', { what }),
+    }[approval.subject];
   return (
     <InboxRow urgent icon={Hand} title={titleOf(thread)} detail={detail ?? t('Needs your approval.')}>
       <Button onClick={() => openThread(thread.id)}>{t('Review')}</Button>
@@ -59,17 +65,26 @@ export function HandoffRow({ request: { id, threadId, to, branch, state, error }
   const title = titleOf(thread);
   const effect =
     plan &&
-    tn('{{count}} changed file moves. Local goes from {{now}} to {{after}}.', '{{count}} changed files move. Local goes from {{now}} to {{after}}.', plan.moves.count, {
-      now: formatPosition((to === 'local' ? plan.to : plan.from).now ?? plan.to.after),
-      after: formatPosition((to === 'local' ? plan.to : plan.from).after),
-    });
+    tn(
+      '{{count}} changed file moves. Local goes from {{now}} to {{after}}.',
+      '{{count}} changed files move. Local goes from {{now}} to {{after}}.',
+      plan.moves.count,
+      {
+        now: formatPosition((to === 'local' ? plan.to : plan.from).now ?? plan.to.after),
+        after: formatPosition((to === 'local' ? plan.to : plan.from).after),
+      },
+    );
   const blocker = plan?.blocker?.code === 'checkout_busy' ? error : (plan?.blocker ?? error);
   return (
     <div>
       <InboxRow
         urgent={state !== 'approved'}
         icon={ArrowLeftRight}
-        title={to === 'local' ? t('An agent asks to hand “{{title}}” to Local', { title }) : t('An agent asks to hand “{{title}}” to a worktree', { title })}
+        title={
+          to === 'local'
+            ? t('An agent asks to hand “{{title}}” to Local', { title })
+            : t('An agent asks to hand “{{title}}” to a worktree', { title })
+        }
         detail={state === 'approved' ? t('Allowed. It moves when its turn has ended.') : (blocker?.message ?? effect)}
       >
         <Button disabled={task.busy} onClick={answer(false)}>

@@ -31,16 +31,28 @@ export function ComparePage({ section }: { section?: string }) {
   return (
     <>
       <div className="border-b">
-        <TitleBar title={race?.title ?? t('Best of several')}>{task.busy && <Spinner label={t('Archiving')} />}</TitleBar>
+        <TitleBar title={race?.title ?? t('Best of several')}>
+          {task.busy && <Spinner label={t('Archiving')} />}
+        </TitleBar>
       </div>
       <ErrorNotice error={task.error} className="m-3" />
       {!race && !section && (
-        <EmptyState icon={Trophy} title={t('Nothing to compare')} description={t('In a new thread, choose Best of several to give one prompt to several agents.')} />
+        <EmptyState
+          icon={Trophy}
+          title={t('Nothing to compare')}
+          description={t('In a new thread, choose Best of several to give one prompt to several agents.')}
+        />
       )}
       {race && (
         <div className="flex min-h-0 flex-1 divide-x overflow-x-auto">
           {race.threadIds.map((id, index) => (
-            <Contender key={id} threadId={id} number={index + 1} disabled={task.busy} onKeep={() => task.run(() => keep(race, id))} />
+            <Contender
+              key={id}
+              threadId={id}
+              number={index + 1}
+              disabled={task.busy}
+              onKeep={() => task.run(() => keep(race, id))}
+            />
           ))}
         </div>
       )}

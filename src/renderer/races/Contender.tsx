@@ -22,7 +22,11 @@ function Standing({ thread }: { thread: Thread }) {
 
 /** The agent's last words, or why it failed. */
 function Answer({ thread }: { thread: Thread }) {
-  const { data } = useQuery('transcript.read', { threadId: thread.id, count: 6 }, { scope: String(thread.updatedAt), keepPrevious: true });
+  const { data } = useQuery(
+    'transcript.read',
+    { threadId: thread.id, count: 6 },
+    { scope: String(thread.updatedAt), keepPrevious: true },
+  );
   const texts = data?.items.map((item) => {
     if (item.kind === 'end') return item.error?.message;
     return (item.kind === 'message' || (item.kind === 'command' && item.typed)) && item.text.trim();
@@ -40,7 +44,8 @@ function Changes({ thread }: { thread: Thread }) {
   useCheckoutStatus({ threadId }, thread.cwd);
   const { list, counts, error } = useReview(threadId, 'base');
   if (!list) return <ErrorNotice error={error} className="m-3" />;
-  if (list.files.length === 0) return <EmptyState icon={FileDiff} title={thread.running ? t('No changes yet') : t('No changes')} />;
+  if (list.files.length === 0)
+    return <EmptyState icon={FileDiff} title={thread.running ? t('No changes yet') : t('No changes')} />;
   const sum = (side: 'added' | 'removed') => Object.values(counts ?? {}).reduce((all, count) => all + count[side], 0);
   return (
     <>
@@ -75,7 +80,12 @@ export function Contender({ threadId, number, disabled, onKeep }: Props) {
       <div className="flex h-11 shrink-0 items-center gap-1.5 border-b bg-sunken pr-2 pl-3">
         <h2 className="truncate font-semibold">{label}</h2>
         <Standing thread={thread} />
-        <IconButton className="ml-auto" icon={MessageSquare} label={t('Open thread')} onClick={() => openThread(threadId)} />
+        <IconButton
+          className="ml-auto"
+          icon={MessageSquare}
+          label={t('Open thread')}
+          onClick={() => openThread(threadId)}
+        />
         <Button disabled={disabled} onClick={onKeep}>
           {t('Keep this one')}
         </Button>
@@ -84,7 +94,11 @@ export function Contender({ threadId, number, disabled, onKeep }: Props) {
       {describeLocation(thread).available ? (
         <Changes thread={thread} />
       ) : (
-        <EmptyState icon={FolderX} title={t('Its worktree is gone')} description={t('Open the thread to restore it.')} />
+        <EmptyState
+          icon={FolderX}
+          title={t('Its worktree is gone')}
+          description={t('Open the thread to restore it.')}
+        />
       )}
     </section>
   );

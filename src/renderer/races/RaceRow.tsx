@@ -9,7 +9,11 @@ import { openRace } from './open';
 export function RaceRow({ race: { id, title, threadIds } }: { race: Race }) {
   const done = useWorkspace(({ threads }) => threadIds.filter((threadId) => !threads.get(threadId)?.running).length);
   return (
-    <InboxRow icon={Trophy} title={title} detail={t('{{done}} of {{all}} have finished.', { done, all: threadIds.length })}>
+    <InboxRow
+      icon={Trophy}
+      title={title}
+      detail={t('{{done}} of {{all}} have finished.', { done, all: threadIds.length })}
+    >
       <Button onClick={() => openRace(id)}>{t('Compare')}</Button>
     </InboxRow>
   );

@@ -7,4 +7,5 @@ const RaceDialog = deferred(() => import('./RaceDialog'), 'RaceDialog');
 
 export const openRace = (id: string) => navigate({ page: 'compare', section: id });
 
-export const openRaceDialog = (project: Project) => showDialog((close) => <RaceDialog project={project} onClose={close} />);
+export const openRaceDialog = (project: Project) =>
+  showDialog((close) => <RaceDialog project={project} onClose={close} />);

@@ -58,6 +58,24 @@ function Problems() {
   );
 }
 
+function PageLinks({ row }: { row?: 'top' }) {
+  const route = useRoute();
+  return pageList
+    .filter(([, page]) => page.row === row)
+    .map(([page, { title, icon, keys, badge: Badge }]) => (
+      <Link
+        key={page}
+        icon={icon}
+        label={title()}
+        keys={keys}
+        current={route.page === page}
+        onClick={() => navigate({ page })}
+      >
+        {Badge && <Badge />}
+      </Link>
+    ));
+}
+
 export function Sidebar() {
   const route = useRoute();
   return (
@@ -81,22 +99,12 @@ export function Sidebar() {
           onClick={openNewThread}
         />
         <Link icon={Search} label={t('Search')} keys="Mod+Shift+F" onClick={() => runAction('search')} />
+        <PageLinks row="top" />
       </div>
       <ThreadList />
       <div className="flex flex-col gap-px border-t p-2">
         <Problems />
-        {pageList.map(([page, { title, icon, keys, badge: Badge }]) => (
-          <Link
-            key={page}
-            icon={icon}
-            label={title()}
-            keys={keys}
-            current={route.page === page}
-            onClick={() => navigate({ page })}
-          >
-            {Badge && <Badge />}
-          </Link>
-        ))}
+        <PageLinks />
       </div>
     </nav>
   );

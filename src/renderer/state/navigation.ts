@@ -1,6 +1,6 @@
 import { recall, remember, useRemembered } from './remembered';
 
-export type PageName = 'worktrees' | 'settings';
+export type PageName = 'inbox' | 'compare' | 'automations' | 'worktrees' | 'settings';
 
 export type Route =
   | { page: 'new'; projectId?: string; worktreePath?: string }

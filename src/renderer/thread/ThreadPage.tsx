@@ -8,6 +8,7 @@ import { SetupPanel } from '../environments/SetupPanel';
 import { SetAsideBanners } from '../handoff/SetAsideBanner';
 import { t } from '../i18n';
 import { MissingProject } from '../projects/MissingProject';
+import { RaceBanner } from '../races/RaceBanner';
 import { OverlapWarnings } from '../review/OverlapWarnings';
 import { openNewThread, usePaneOpen } from '../state/navigation';
 import { remember } from '../state/remembered';
@@ -56,6 +57,7 @@ function ThreadView({ thread }: { thread: Thread }) {
           <div className="mx-auto flex max-h-1/2 w-full max-w-3xl shrink-0 flex-col gap-2 overflow-y-auto px-6 pt-3 empty:hidden">
             {project?.missing ? <MissingProject project={project} /> : <RestoreBanner thread={thread} />}
             <SetAsideBanners projectId={thread.projectId} />
+            <RaceBanner threadId={thread.id} />
             <SetupPanel thread={thread} />
             {available && <OverlapWarnings thread={thread} />}
           </div>

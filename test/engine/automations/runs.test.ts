@@ -7,7 +7,7 @@ import { shutDown } from '../../../src/main/turns/shutdown';
 import { refusal } from '../../support/engine';
 import { restore, setSetting, show, tidy, toLocal } from '../../support/operations';
 import { script } from '../../support/scripted-model';
-import { agentWorld, runTurn, turnWorld, until } from '../../support/turns';
+import { agentWorld, processesIn, runTurn, turnWorld, until } from '../../support/turns';
 import { exists, read, write } from '../../support/world';
 
 const [minute, hour, day] = [60_000, 3_600_000, 86_400_000];
@@ -196,6 +196,8 @@ test('an approval waits in the Inbox instead of being granted or declined', asyn
   await world.launch(['inbox', 'allow', waiting.id]).done;
   expect((await done).value.outcome).toBe('completed');
   expect(exists(outside)).toBe(true);
+  // The worktree that it gave up is deleted in the background.
+  await until(() => processesIn(world.home).length === 0);
 });
 
 test('the command line adds, lists, pauses and removes', () => {
