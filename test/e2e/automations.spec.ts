@@ -62,8 +62,9 @@ test('a scheduled run reaches the Inbox with the window closed, and stays there 
       location: 'worktree',
       rrule: soon(),
     });
-  await add('Triage', 'echo All quiet');
-  await add('Tests', 'exit 1');
+  // On a slow machine the time may pass before it is saved, which is refused.
+  await expect(() => add('Triage', 'echo All quiet')).toPass();
+  await expect(() => add('Tests', 'exit 1')).toPass();
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
   await expect
     .poll(async () => (await app.call('automation.runs')).map(({ state }) => state).sort(), { timeout: 90_000 })
@@ -104,12 +105,15 @@ test('what real agents ask for waits in the Inbox', async ({ app, world }) => {
   const handOff = { tool: 'hand_off', namespace: 'mcp__coppice', input: { to: 'local', branch: 'tax' } };
   await app.call('turn.run', { threadId: thread.id, text: script('Hand it over', handOff) });
   const asking = await app.openThread({ title: 'Fix login', agent: { name: 'codex' } });
-  await app.call('turn.send', { threadId: asking.id, text: script('Install', { run: 'npm install', escalate: true }) });
+  await app.call('turn.send', {
+    threadId: asking.id,
+    text: script('Make a cache', { run: 'touch ../cache', escalate: true }),
+  });
 
   await sidebar(page, 'Inbox').click();
   await expect(page.getByText('1 changed file moves. Local goes from main to tax.')).toBeVisible();
   await expect(page.getByRole('region', { name: 'Automation runs' })).toContainText('Nightly');
-  await expect(page.getByText(/Asks to run: .*npm install/)).toBeVisible();
+  await expect(page.getByText(/Asks to run: .*touch/)).toBeVisible();
   await app.expectAccessible();
   await app.screenshots('inbox');
   expect(exists(world.local, 'tax.txt')).toBe(false);

@@ -43,6 +43,8 @@ export interface McpServer {
   command: string;
   args: string[];
   env: Record<string, string>;
+  /** Tools that an agent with a sandbox must ask before calling. */
+  unsandboxedTools: string[];
 }
 
 export interface SessionSetup {

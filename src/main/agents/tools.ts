@@ -1,7 +1,13 @@
+import { environmentFiles } from '../environments/locate';
+import type { Place } from '../threads/place';
 import type { ThreadRecord } from '../threads/store';
 import { ownCommand } from '../tools/self';
 import type { McpServer } from './agent';
 
 /** The MCP servers that a thread's agent gets besides its own. An agent is loaded only in a trusted project. */
-export const mcpServersFor = ({ id, sideOf }: ThreadRecord): McpServer[] =>
-  sideOf ? [] : [{ name: 'coppice', ...ownCommand('mcp', '--thread', id) }];
+export function mcpServersFor({ id, sideOf }: ThreadRecord, { project }: Place): McpServer[] {
+  if (sideOf) return [];
+  // A setup script such as `npm install` has no sandbox, and runs whatever the agent has put in the files.
+  const unsandboxedTools = environmentFiles(project).length > 0 ? ['create_worktree', 'start_thread'] : [];
+  return [{ name: 'coppice', ...ownCommand('mcp', '--thread', id), unsandboxedTools }];
+}

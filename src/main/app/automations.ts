@@ -1,12 +1,20 @@
 import { powerMonitor } from 'electron';
+import { automations } from '../automations/store';
+import { subscribe } from '../events';
 import { shellEnvironment } from './shell-environment';
 
 /** Lets the window come up first, since runs that were missed start at once. */
 const afterLaunchMs = 2000;
 
+/** The scheduler is loaded once there is an automation. */
 export function scheduleAutomations(): void {
-  setTimeout(async () => {
+  let started = false;
+  async function startIfNeeded(): Promise<void> {
+    if (started || automations.ids().length === 0) return;
+    started = true;
     const [{ startScheduler }] = await Promise.all([import('../automations/scheduler'), shellEnvironment()]);
     powerMonitor.on('resume', startScheduler());
-  }, afterLaunchMs);
+  }
+  setTimeout(startIfNeeded, afterLaunchMs);
+  subscribe(({ type }) => type === 'automations.changed' && startIfNeeded());
 }

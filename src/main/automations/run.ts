@@ -40,6 +40,11 @@ function takeDue(id: string): boolean {
 async function startThreadFor(automation: AutomationRecord, operation: Operation): Promise<string> {
   const { id: automationId, projectId, name: title, agent, environment } = automation;
   const project = getProject(projectId);
+  if (project.hidden) {
+    automations.update(automationId, { paused: true });
+    const message = `The project ${project.name} was removed, so this automation is now paused. Add ${project.path} again to resume it.`;
+    throw new CoppiceError('project_missing', message, { path: project.path });
+  }
   const { checkout } = localPlace(project);
   if (!checkout || automation.location === 'local') {
     const { id } = await call('thread.start', { projectId, location: 'local', agent, title, environment }, operation);

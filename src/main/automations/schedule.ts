@@ -22,6 +22,10 @@ const offsetAt = (time: number, zone: string) => zonedAt(time, zone).offsetNanos
 /** Wall-clock times are kept as the instants that read the same in UTC. */
 const wallOf = (time: Temporal.PlainDateTime) => time.toZonedDateTime('UTC').epochMilliseconds;
 
+const isFrequent = ({ parts }: RuleText) => /HOURLY|MINUTELY/.test(parts.get('FREQ') ?? '');
+const neverRuns = () =>
+  invalidRule('it would never run. Check that its days exist, and that UNTIL or COUNT has not passed.');
+
 function expand({ parts }: RuleText, start: number, count?: number): RRuleTemporal {
   const kept = [...parts].filter(([name]) => name !== 'COUNT' && name !== 'UNTIL');
   const rule = [...kept, ...(count ? [['COUNT', count]] : [])].map((part) => part.join('=')).join(';');
@@ -40,6 +44,14 @@ function nextWall(rule: RRuleTemporal, after: number): number | null {
   } catch {
     return null;
   }
+}
+
+/** Searching minute by minute for a day that never comes is slow, so the days are looked for first. */
+function requireDays(text: RuleText, from: number): void {
+  const ofDays = [...text.parts].filter(([name]) => /^BY(DAY|MONTH|MONTHDAY|YEARDAY|WEEKNO)$/.test(name));
+  if (!isFrequent(text) || ofDays.length === 0) return;
+  const daily = expand({ ...text, parts: new Map([['FREQ', 'DAILY'], ...ofDays]) }, from);
+  if (nextWall(daily, from) === null) throw neverRuns();
 }
 
 /** What a rule leaves open comes from the time when it was set, except that an hour alone means on the hour. */
@@ -65,6 +77,7 @@ function lastWall(text: RuleText, start: number): number {
 /** `since` is when the rule was set. Throws `invalid_config` with the reason. */
 export function scheduleOf(rrule: string, since: number, localZone = Temporal.Now.timeZoneId()): Schedule {
   const text = readRule(rrule);
+  requireDays(text, since);
   const timeZone = text.start?.zone ?? localZone;
   const start = text.start ? wallOf(text.start.wall) : impliedStart(text, since, timeZone);
   const [rule, last] = [expand(text, start), lastWall(text, start)];
@@ -78,7 +91,7 @@ export function scheduleOf(rrule: string, since: number, localZone = Temporal.No
   const excluded = text.excluded.map(spanOf);
 
   // When the clocks go back, "every 15 minutes" goes on through the repeated hour, but "at 01:30" happens once.
-  const repeats = /HOURLY|MINUTELY/.test(text.parts.get('FREQ') ?? '') && !text.parts.has('BYHOUR');
+  const repeats = isFrequent(text) && !text.parts.has('BYHOUR');
   function instantsOf(wall: number): number[] {
     const time = zonedAt(wall, 'UTC').toPlainDateTime();
     const choices = repeats ? (['compatible', 'later'] as const) : (['compatible'] as const);
@@ -112,7 +125,7 @@ export function upcoming(schedule: Schedule, now: number, most: number): number[
     times.push(time);
   }
   if (times.length > 0) return times;
-  throw invalidRule('it would never run. Check that its days exist, and that UNTIL or COUNT has not passed.');
+  throw neverRuns();
 }
 
 export const nextRunOf = ({ paused, rrule, since, handledUntil }: AutomationRecord) =>

@@ -2,6 +2,8 @@ import { CoppiceError } from '../../shared/errors';
 import { titleFrom } from '../../shared/title';
 import { dropCapture } from '../capture/store';
 import { call } from '../engine';
+import { chooseEnvironment } from '../environments/choose';
+import { beginSetup } from '../environments/setup';
 import { resolveBase } from '../git/refs';
 import { captureNow } from '../history/fork';
 import type { Operation } from '../operation';
@@ -13,9 +15,10 @@ import { type ThreadRecord, threads } from '../threads/store';
 import { titleOf } from '../threads/view';
 import { itemsFromEnd } from '../transcripts/pages';
 import { appendNotice } from '../transcripts/store';
+import { worktrees } from '../worktrees/store';
 import { agentFor, type Caller, checkoutOf, environmentOf } from './caller';
 import { addJob, settled, startJob } from './jobs';
-import { isOfKind, jobs } from './store';
+import { isOfKind, type JobOf, jobs } from './store';
 
 export const mostThreads = 8;
 export const deepestThread = 2;
@@ -47,27 +50,20 @@ function placeInFamily({ project, thread }: Caller) {
   throw new CoppiceError('limit_exceeded', message);
 }
 
-/** Without a ref, the new thread gets a copy of the caller's checkout as it is now. */
+/** Without a ref, the new thread gets a copy of the caller's checkout as it is now. Its setup comes later. */
 async function startFrom(caller: Caller, record: ThreadRecord, ref: string | undefined, operation: Operation) {
   const { project, thread } = caller;
-  const environment = environmentOf(caller);
   if (ref) {
     const base = await resolveBase(checkoutOf(caller), ref);
-    return startInNewWorktree(project, { ...record, base }, { base: base.commit, clean: true }, environment, operation);
+    return startInNewWorktree(project, { ...record, base }, { base: base.commit, clean: true }, null, operation);
   }
-  if (!thread) return startInNewWorktree(project, record, {}, environment, operation);
+  if (!thread) return startInNewWorktree(project, record, {}, null, operation);
   // The capture stays with the new thread, so that Apply brings over only what it adds.
   const id = newId();
   try {
     const capture = await captureNow(thread, id, operation);
     const base = { commit: capture.work.head, ref: thread.base?.ref ?? null };
-    return await startInNewWorktree(
-      project,
-      { ...record, base, appliedCaptureId: id },
-      { capture },
-      environment,
-      operation,
-    );
+    return await startInNewWorktree(project, { ...record, base, appliedCaptureId: id }, { capture }, null, operation);
   } catch (error) {
     if (!threads.find(record.id)) await dropCapture(id);
     throw error;
@@ -78,6 +74,7 @@ export async function startChild(caller: Caller, request: ThreadRequest, operati
   const { project, thread: parent } = caller;
   const { prompt } = request;
   if (!prompt.trim()) throw new CoppiceError('usage', 'The prompt is empty.');
+  await chooseEnvironment(project, environmentOf(caller));
   const record = newThreadRecord(project, {
     agent: await agentFor(caller, request),
     title: request.title || titleFrom(prompt),
@@ -98,6 +95,19 @@ export async function startChild(caller: Caller, request: ThreadRequest, operati
   await startJob(job.id);
   const { id: threadId, title, cwd } = await call('thread.get', { id: record.id });
   return { threadId, title, cwd, commit: threads.get(threadId).base?.commit };
+}
+
+/** The job's own process does this, so that neither the setup script nor the turn ends with the caller's agent. */
+export async function runChild(caller: Caller, { task }: JobOf<'thread'>, operation: Operation): Promise<void> {
+  const { threadId, prompt } = task;
+  const { worktreeId } = threads.get(threadId);
+  const environment = await chooseEnvironment(caller.project, environmentOf(caller));
+  if (environment && worktreeId) {
+    worktrees.update(worktreeId, { environment: environment.name });
+    threads.update(threadId, { environment: environment.name, setup: environment.hasSetup ? 'pending' : null });
+    if (environment.hasSetup) beginSetup(threadId);
+  }
+  await call('turn.run', { threadId, text: prompt }, operation);
 }
 
 function lastAnswer(threadId: string): string | null {

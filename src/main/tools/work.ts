@@ -1,6 +1,5 @@
 // What a job's own process does.
 import { toErrorData } from '../../shared/errors';
-import { call } from '../engine';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
 import { withLock } from '../storage/locks';
@@ -9,13 +8,13 @@ import { shutDown } from '../turns/shutdown';
 import { handOffWhenIdle } from './handoff';
 import { jobLock } from './jobs';
 import { isOfKind, type Job, jobs } from './store';
+import { runChild } from './threads';
 import { makeWorktree } from './worktrees';
 
 function work(job: Job, operation: Operation): Promise<unknown> | undefined {
   if (isOfKind('handoff')(job)) return handOffWhenIdle(job, operation);
-  if (isOfKind('thread')(job))
-    return call('turn.run', { threadId: job.task.threadId, text: job.task.prompt }, operation);
   const caller = { project: getProject(job.projectId), thread: job.callerId ? threads.get(job.callerId) : null };
+  if (isOfKind('thread')(job)) return runChild(caller, job, operation);
   if (isOfKind('worktree')(job)) return makeWorktree(caller, job, operation);
 }
 

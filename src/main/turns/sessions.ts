@@ -97,7 +97,7 @@ function load(thread: ThreadRecord, place: Place, key: string, signal: AbortSign
     choice: thread.agent,
     cwd: place.cwd,
     variables,
-    mcpServers: mcpServersFor(thread),
+    mcpServers: mcpServersFor(thread, place),
     saved: saved?.agent === agent.name ? saved : undefined,
     throwaway: Boolean(thread.sideOf),
     launch(invocation) {

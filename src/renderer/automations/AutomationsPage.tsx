@@ -119,7 +119,7 @@ export function AutomationsPage() {
   const runs = Map.groupBy(useRuns(), (run) => run.automationId);
   const projects = useWorkspace((workspace) => workspace.projects);
   const project = projects.find(({ id }) => id === recall('project', '')) ?? projects[0];
-  const about = t('Automations run a prompt on a schedule while Coppice is open. Their results wait in the Inbox.');
+  const about = t('Prompts that run on a schedule while Coppice is open. Results wait in the Inbox.');
   const add = (
     <Button variant="primary" icon={Plus} disabled={!project} onClick={() => project && edit(project.id)}>
       {t('New automation')}

@@ -36,6 +36,8 @@ export function listRows({ projects, threads, starting, folds, openThreadId }: L
   const byProject = new Map(projects.map(({ id }) => [id, [] as Thread[]]));
   for (const thread of Array.from(threads).sort((a, b) => b.updatedAt - a.updatedAt)) {
     const siblings = byProject.get(thread.projectId);
+    // Runs that changed nothing would crowd out everything else. The Inbox and their automation's history have them.
+    if (thread.worktree?.removal?.reason === 'unchanged' && !thread.pinned && thread.id !== openThreadId) continue;
     if (siblings && !thread.archived) (thread.pinned ? pinned : siblings).push(thread);
   }
   // What is at work or waits for the user is never folded away.

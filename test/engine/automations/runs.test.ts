@@ -200,6 +200,14 @@ test('an approval waits in the Inbox instead of being granted or declined', asyn
   await until(() => processesIn(world.home).length === 0);
 });
 
+test('an automation of a removed project pauses instead of running unseen', async () => {
+  const world = turnWorld();
+  const automation = await add(world, 'true');
+  await call('project.remove', { id: automation.projectId });
+  expect((await refusal(runNow(automation))).message).toMatch(/now paused/);
+  expect(await call('automation.list', {})).toMatchObject([{ paused: true }]);
+});
+
 test('the command line adds, lists, pauses and removes', () => {
   const world = turnWorld();
   const adding = (rule) => [

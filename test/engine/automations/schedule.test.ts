@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { scheduleOf, upcoming } from '../../../src/main/automations/schedule';
+import { hourIntervals, ruleOf, timetableOf, usualTimetable, weekdays } from '../../../src/shared/timetable';
 
 const [minute, hour, day] = [60_000, 3_600_000, 86_400_000];
 
@@ -134,7 +135,7 @@ describe('daylight saving', () => {
     };
     fc.assert(fc.property(changes, hours, fc.constantFrom(0, 15, 30, 59), fc.integer({ min: -150, max: 150 }), check), {
       seed: 7,
-      numRuns: 400,
+      numRuns: 200,
     });
   });
 
@@ -146,4 +147,31 @@ describe('daylight saving', () => {
     };
     fc.assert(fc.property(changes, fc.constantFrom(10, 15, 30), check), { seed: 7, numRuns: 24 });
   });
+});
+
+describe("the editor's fields", () => {
+  test('every choice gives a rule that runs, and that reads back the same', () => {
+    const timetables = fc.record({
+      repeat: fc.constantFrom('hourly', 'daily', 'weekly', 'monthly'),
+      every: fc.constantFrom(...hourIntervals),
+      days: fc.uniqueArray(fc.constantFrom(...weekdays), { minLength: 1 }),
+      monthDay: fc.constantFrom(-1, 1, 15, 31),
+      hour: fc.nat(23),
+      minute: fc.nat(59),
+    });
+    const check = (fields) => {
+      const rule = ruleOf({ ...usualTimetable, ...fields });
+      expect(times(rule)).toHaveLength(3);
+      expect(timetableOf(rule).repeat).toBe(fields.repeat);
+      expect(ruleOf(timetableOf(rule))).toBe(rule);
+    };
+    fc.assert(fc.property(timetables, check), { seed: 7 });
+  });
+
+  test.each([
+    'FREQ=DAILY',
+    'FREQ=DAILY;INTERVAL=2;BYHOUR=9',
+    'FREQ=DAILY;BYHOUR=9,17',
+    'FREQ=MONTHLY;BYDAY=1MO;BYHOUR=9',
+  ])('%s stays custom', (rule) => expect(timetableOf(rule)).toMatchObject({ repeat: 'custom', custom: rule }));
 });

@@ -187,6 +187,26 @@ test('a read-only Codex asks before a tool makes anything', async () => {
   expect(jobs.list()).toEqual([]);
 });
 
+test('a sandboxed Codex asks before a setup script runs on its files, and the script outlives it', async () => {
+  const world = await agentWorld();
+  const gate = path.join(world.root, 'gate');
+  const setup = `[ ! -e plan.txt ] || { until [ -e ${gate} ]; do sleep 0.05; done; touch setup.db; }`;
+  world.commit(world.local, {
+    '.codex/environments/environment.toml': `version = 1\nname = "Dev"\n[setup]\nscript = "${setup}"\n`,
+  });
+  world.cli('trust', '-C', world.local);
+  const thread = await world.start({ agent: { name: 'codex' } });
+  const steps = [{ run: 'touch plan.txt' }, coppice('start_thread', { prompt: 'Follow the plan' })];
+  const turn = runTurn(thread, script('Plan and split', ...steps));
+  expect((await answerApproval(thread, 'accept')).reason).toMatch(/start_thread/);
+  await turn;
+  await archive(thread.id);
+  fs.writeFileSync(gate, '');
+  await jobsEnded();
+  const [child] = await call('thread.list', {});
+  expect([child.outcome, exists(child.cwd, 'setup.db')]).toEqual(['completed', true]);
+});
+
 test('the real Claude agent gets the tools too', async () => {
   const world = await agentWorld();
   const thread = await world.start({ agent: { name: 'claude' } });

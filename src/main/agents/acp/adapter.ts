@@ -26,7 +26,7 @@ const withUsage = z.object({
 
 const placement = ({ cwd, mcpServers }: SessionSetup) => ({
   cwd,
-  mcpServers: mcpServers.map((server) => ({
+  mcpServers: mcpServers.map(({ unsandboxedTools: _asksByItsOwnMode, ...server }) => ({
     ...server,
     env: Object.entries(server.env).map(([name, value]) => ({ name, value })),
   })),
