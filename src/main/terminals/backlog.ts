@@ -5,13 +5,14 @@ const leadLength = 128_000;
 const readerPatienceMs = 2000;
 
 /** A terminal's recent output, read by position. It holds the program back for a reader, but not for one that left. */
-export function createBacklog(setPaused: (paused: boolean) => void) {
+export function createBacklog(holdBack: () => (() => void) | null) {
   const chunks: string[] = [];
   const waiting = new Set<() => void>();
   let start = 0;
   let end = 0;
   let readUpTo: number | null = null;
   let patience: NodeJS.Timeout | undefined;
+  let release: (() => void) | null = null;
   let closed = false;
 
   function wake(): void {
@@ -23,7 +24,7 @@ export function createBacklog(setPaused: (paused: boolean) => void) {
     if (!patience) return;
     clearTimeout(patience);
     patience = undefined;
-    setPaused(false);
+    release?.();
   }
 
   function append(text: string): void {
@@ -33,7 +34,7 @@ export function createBacklog(setPaused: (paused: boolean) => void) {
     end += text.length;
     while (end - start > keptLength && chunks.length > 1) start += chunks.shift()?.length ?? 0;
     if (readUpTo !== null && end - readUpTo > leadLength && !patience) {
-      setPaused(true);
+      release = holdBack();
       patience = setTimeout(() => {
         readUpTo = null;
         resume();
@@ -58,7 +59,7 @@ export function createBacklog(setPaused: (paused: boolean) => void) {
 
   function close(): void {
     closed = true;
-    clearTimeout(patience);
+    resume();
     wake();
   }
 

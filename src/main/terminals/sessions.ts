@@ -7,7 +7,7 @@ import { newId } from '../storage/ids';
 import { userShell } from '../system/shell';
 import type { Place } from '../threads/place';
 import { type Backlog, createBacklog } from './backlog';
-import { endProgram, type Size, startProgram } from './program';
+import { endProgram, holdBack, type Size, startProgram } from './program';
 
 /** One tab. It outlasts its program, which is replaced after a handoff or when an action runs again. */
 export interface Session {
@@ -85,7 +85,7 @@ export async function openSession(threadId: string, place: Place, action: { name
     leftBehind: false,
     exitCode: null,
     size: sessionsOf(threadId).at(-1)?.size ?? { columns: 100, rows: 24 },
-    backlog: createBacklog((paused) => (paused ? session.pty?.pause() : session.pty?.resume())),
+    backlog: createBacklog(() => session.pty && holdBack(session.pty)),
     pty: null,
   };
   sessions.set(session.id, session);
