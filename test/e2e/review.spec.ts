@@ -26,14 +26,21 @@ const server = `require('http')
 `;
 
 const region = (parent, name) => parent.getByRole('region', { name, exact: true });
-const served = (port) => fetch(`http://127.0.0.1:${port}`).then((response) => response.text(), () => 'nothing');
+const served = (port) =>
+  fetch(`http://127.0.0.1:${port}`).then(
+    (response) => response.text(),
+    () => 'nothing',
+  );
 
 async function typeInTerminal(page, command) {
   await region(page, 'Terminal').locator('.xterm').click();
   await page.keyboard.type(`${command}\n`);
 }
 
-test('set up, serve, use the terminal, comment, stage a hunk, commit and push', { tag: '@review' }, async ({ app, world }) => {
+test('set up, serve, use the terminal, comment, stage a hunk, commit and push', { tag: '@review' }, async ({
+  app,
+  world,
+}) => {
   const { local, git } = world;
   const remote = path.join(world.root, 'remote.git');
   world.commit(local, { '.codex/environments/environment.toml': environment, 'server.cjs': server });
@@ -97,7 +104,7 @@ test('set up, serve, use the terminal, comment, stage a hunk, commit and push', 
     await app.expectAccessible();
     await button(page, 'Send').click();
     await expect(page.getByRole('list', { name: 'Line comments' })).toBeHidden();
-    COMMENT_CHECK
+    COMMENT_CHECK;
   });
 
   await test.step('one hunk is committed and pushed', async () => {
@@ -145,7 +152,13 @@ test('the review pane shows every kind of change, undoes a revert, and warns of 
   const { cwd } = await app.openThread();
   world.commit(world.local, { 'a.txt': 'on main\n' });
   const png = await page.screenshot({ clip: { x: 0, y: 0, width: 120, height: 80 } });
-  write(cwd, { 'src/cart.ts': cart(0.2), 'a.txt': 'mine\n', 'src/logo.png': png, 'src/table.csv': '1,2\n'.repeat(3000), ...many });
+  write(cwd, {
+    'src/cart.ts': cart(0.2),
+    'a.txt': 'mine\n',
+    'src/logo.png': png,
+    'src/table.csv': '1,2\n'.repeat(3000),
+    ...many,
+  });
   fs.renameSync(path.join(cwd, 'docs/guide.md'), path.join(cwd, 'docs/manual.md'));
 
   await button(page, 'Changes').click();

@@ -30,7 +30,10 @@ const statusArgs = ['status', '--porcelain=v2', '-z', '--find-renames', '--untra
 
 /** HEAD against the index, and the index against the files. */
 export async function uncommittedChanges({ root }: Checkout, signal?: AbortSignal) {
-  const fields = await gitFields(root, [...statusArgs, '--ignore-submodules=dirty'], { signal, config: { 'diff.orderFile': '/dev/null' } });
+  const fields = await gitFields(root, [...statusArgs, '--ignore-submodules=dirty'], {
+    signal,
+    config: { 'diff.orderFile': '/dev/null' },
+  });
   const staged: Change[] = [];
   const unstaged: Change[] = [];
   const remaining = fields.values();

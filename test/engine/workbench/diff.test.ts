@@ -1,6 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findHunks, linesOfSide, parseBody, revertHunkIn, wholeBody, withHunkFromOther } from '../../../src/shared/diff';
+import {
+  findHunks,
+  linesOfSide,
+  parseBody,
+  revertHunkIn,
+  wholeBody,
+  withHunkFromOther,
+} from '../../../src/shared/diff';
 
 const diffs = fc
   .array(fc.constantFrom(...'      +-'), { maxLength: 60, size: 'max' })
@@ -25,7 +32,9 @@ test('reverting a hunk takes back that hunk alone, in the line endings of the fi
     fc.property(diffs, fc.constantFrom('\n', '\r\n'), (lines, ending) => {
       const working = textOf(lines, 'after').replaceAll('\n', ending);
       for (const hunk of working ? findHunks(lines) : []) {
-        expect(revertHunkIn(working, lines, hunk)).toBe(withHunkFromOther(lines, hunk, 'after').replaceAll('\n', ending));
+        expect(revertHunkIn(working, lines, hunk)).toBe(
+          withHunkFromOther(lines, hunk, 'after').replaceAll('\n', ending),
+        );
         expect(revertHunkIn(`other\n${working}`, lines, hunk)).toBeNull();
       }
     }),

@@ -10,7 +10,9 @@ import { engineWorld, refusal } from '../../support/engine';
 import { exists, read, write } from '../../support/world';
 
 const file = '.codex/environments/environment.toml';
-const withSetup = (script, more = '') => ({ [file]: `version = 1\nname = "shop"\n[setup]\nscript = '''\n${script}\n'''\n${more}` });
+const withSetup = (script, more = '') => ({
+  [file]: `version = 1\nname = "shop"\n[setup]\nscript = '''\n${script}\n'''\n${more}`,
+});
 const definitionOf = (content) => toDefinition(parseDocument('e.toml', Buffer.from(content)));
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 
@@ -44,7 +46,11 @@ platform = "darwin"
 
 test('a non-empty platform script replaces the default, and actions keep to their platform', () => {
   const on = (platform) => onPlatform(definitionOf(sample), platform);
-  expect(on('win32')).toEqual({ setup: 'windows', cleanup: null, actions: [{ name: 'Run', command: 'serve', icon: 'rocket' }] });
+  expect(on('win32')).toEqual({
+    setup: 'windows',
+    cleanup: null,
+    actions: [{ name: 'Run', command: 'serve', icon: 'rocket' }],
+  });
   expect(on('darwin').setup).toBe('one\ntwo');
   expect(on('darwin').actions.map(({ name }) => name)).toEqual(['Run', 'Simulator']);
 });
@@ -76,7 +82,9 @@ test('any definition reads back as it was saved', () => {
 });
 
 test('a named environment is used, from Local, although another file is broken', async () => {
-  const world = trustedWorld({ '.codex/environments/web.toml': 'name = "Web"\n[setup]\nscript = "echo committed > ran.db"' });
+  const world = trustedWorld({
+    '.codex/environments/web.toml': 'name = "Web"\n[setup]\nscript = "echo committed > ran.db"',
+  });
   write(world.local, { '.codex/environments/web.toml': 'name = "Web"\n[setup]\nscript = "echo local > ran.db"' });
   expect((await refusal(world.start())).code).toBe('untrusted');
   world.cli('trust', '-C', world.local);
@@ -151,7 +159,11 @@ test('saving keeps unknown keys, approves the scripts, and refuses a file that c
   const { id: projectId } = await call('project.add', { path: world.local });
   const at = path.join(world.local, file);
   const { definition, revision } = await call('environment.read', { projectId, file: at });
-  const input = { projectId, definition: { ...definition, setup: { ...definition.setup, default: 'new' } }, existing: { file: at, revision } };
+  const input = {
+    projectId,
+    definition: { ...definition, setup: { ...definition.setup, default: 'new' } },
+    existing: { file: at, revision },
+  };
   await call('environment.save', input);
   expect(fs.readFileSync(at, 'utf8')).toContain('kept = true');
   expect(world.cli('env', 'list', '-C', world.local)).toMatchObject([{ name: 'shop', setup: 'new', unapproved: [] }]);

@@ -10,7 +10,8 @@ async function reviewWorld(prepare = (_world) => {}) {
   prepare(world);
   const { id: threadId, cwd } = await world.start();
   const list = async (scope = 'uncommitted') => (await call('review.list', { threadId, scope })).files;
-  const summary = async (scope?) => (await list(scope)).map(({ area, change, path }) => `${area ?? ''} ${change} ${path}`.trim());
+  const summary = async (scope?) =>
+    (await list(scope)).map(({ area, change, path }) => `${area ?? ''} ${change} ${path}`.trim());
   async function diff(file, scope = 'uncommitted', whole = false) {
     const { before, after } = (await list(scope)).find((it) => it.path === file);
     return call('review.diff', { threadId, before, after, whole });
@@ -33,8 +34,12 @@ test('every scope reads past personal settings, and writes nothing to the reposi
   world.dirty(cwd);
   write(cwd, { 'lines.txt': twoHunks });
   fs.renameSync(path.join(cwd, 'src/lib/util.js'), path.join(cwd, 'src/lib/tools.js'));
-  const personal = 'external = false\nnoprefix = true\nrenames = false\ncontext = 0\norderFile = missing\nsuppressBlankEmpty = true';
-  fs.appendFileSync(path.join(world.root, '.gitconfig'), `[diff]\n${personal}\n[color]\nui = always\n[status]\nshowUntrackedFiles = no\n`);
+  const personal =
+    'external = false\nnoprefix = true\nrenames = false\ncontext = 0\norderFile = missing\nsuppressBlankEmpty = true';
+  fs.appendFileSync(
+    path.join(world.root, '.gitconfig'),
+    `[diff]\n${personal}\n[color]\nui = always\n[status]\nshowUntrackedFiles = no\n`,
+  );
   const repository = filesIn(path.join(world.local, '.git'));
 
   expect(await world.summary()).toEqual([
@@ -68,9 +73,18 @@ test('every scope reads past personal settings, and writes nothing to the reposi
 test('the last turn shows only what that turn did, committed or not', async () => {
   const world = await reviewWorld();
   write(world.cwd, { 'earlier.txt': 'mine\n', 'kept.txt': 'mine\n' });
-  world.cli('send', world.threadId, 'echo more >> earlier.txt; echo new > a.txt; git add -A; git commit -qm x; rm b.txt; echo c > c.txt');
+  world.cli(
+    'send',
+    world.threadId,
+    'echo more >> earlier.txt; echo new > a.txt; git add -A; git commit -qm x; rm b.txt; echo c > c.txt',
+  );
   write(world.cwd, { 'later.txt': 'mine\n' });
-  expect(await world.summary('turn')).toEqual(['modified a.txt', 'deleted b.txt', 'modified c.txt', 'modified earlier.txt']);
+  expect(await world.summary('turn')).toEqual([
+    'modified a.txt',
+    'deleted b.txt',
+    'modified c.txt',
+    'modified earlier.txt',
+  ]);
   expect(await world.changedLines('earlier.txt', 'turn')).toEqual(['+more']);
 });
 
@@ -80,7 +94,11 @@ test('images show, huge files fold, and a name that is not UTF-8 can be read and
   fs.writeFileSync(odd, 'one\n');
   await world.act('stage', ['caf\xe9.txt']);
   fs.writeFileSync(odd, 'two\n');
-  write(world.cwd, { 'logo.png': Buffer.from([0, 1]), 'big.txt': 'line\n'.repeat(200_000), 'vast.txt': 'x'.repeat(5e6) });
+  write(world.cwd, {
+    'logo.png': Buffer.from([0, 1]),
+    'big.txt': 'line\n'.repeat(200_000),
+    'vast.txt': 'x'.repeat(5e6),
+  });
   expect(await world.changedLines('caf\ufffd.txt')).toEqual(['-one', '+two']);
   expect(await world.diff('logo.png')).toEqual({ kind: 'image', before: null, after: 'data:image/png;base64,AAE=' });
   expect(await world.diff('big.txt')).toMatchObject({ kind: 'large', canShow: true });
@@ -190,7 +208,10 @@ test('a conflict with the base is foreseen, and changes nothing until the user c
   const [before, objects] = [world.state(cwd), filesIn(path.join(world.local, '.git/objects'))];
   expect((await call('review.baseStanding', { threadId })).conflicts).toEqual(['a.txt']);
   expect(filesIn(path.join(world.local, '.git/objects'))).toEqual(objects);
-  expect(await refusal(call('review.updateFromBase', { threadId }))).toMatchObject({ code: 'conflict', files: ['a.txt'] });
+  expect(await refusal(call('review.updateFromBase', { threadId }))).toMatchObject({
+    code: 'conflict',
+    files: ['a.txt'],
+  });
   expect((await refusal(call('review.startMerge', { threadId }))).code).toBe('would_overwrite');
   expect(world.state(cwd)).toEqual(before);
 
@@ -199,7 +220,9 @@ test('a conflict with the base is foreseen, and changes nothing until the user c
   expect(await world.summary()).toContain('unstaged conflicted a.txt');
   expect(await world.summary('base')).toContain('conflicted a.txt');
   expect(await world.changedLines('a.txt')).toContain('+theirs');
-  expect((await refusal(call('ship.commit', { threadId, message: 'Merge', all: true }))).code).toBe('operation_in_progress');
+  expect((await refusal(call('ship.commit', { threadId, message: 'Merge', all: true }))).code).toBe(
+    'operation_in_progress',
+  );
   world.git(cwd, 'merge', '--abort');
   expect(read(cwd, 'a.txt')).toBe('mine\n');
 });

@@ -16,7 +16,8 @@ async function shipWorld() {
   const { id: threadId, cwd } = await world.start({ title: 'Add tax' });
   await call('thread.createBranch', { id: threadId, name: 'tax' });
   write(cwd, { 'tax.txt': 'tax\n' });
-  const commitAll = (message = 'Add tax', operation = {}) => call('ship.commit', { threadId, message, all: true }, operation);
+  const commitAll = (message = 'Add tax', operation = {}) =>
+    call('ship.commit', { threadId, message, all: true }, operation);
   function program(file, script) {
     write(world.root, { [file]: `#!/bin/sh\n${script}\n` });
     fs.chmodSync(path.join(world.root, file), 0o755);
@@ -28,7 +29,10 @@ async function shipWorld() {
 test("a commit runs the user's hooks, shows their output, and keeps its message as typed", async () => {
   const world = await shipWorld();
   world.program('shop/.git/hooks/pre-commit', 'echo linting; test -e "$HOME/clean"');
-  expect(await refusal(world.commitAll())).toMatchObject({ message: expect.stringContaining('hook'), output: 'linting' });
+  expect(await refusal(world.commitAll())).toMatchObject({
+    message: expect.stringContaining('hook'),
+    output: 'linting',
+  });
   write(world.root, { clean: '' });
   let log = '';
   const message = '#12 --amend $(touch x) 税\n\nWhy.';
@@ -55,7 +59,9 @@ test('a missing identity and a failed signature are explained', async () => {
   write(world.root, { '.gitconfig': '[user]\nuseConfigOnly = true\n' });
   expect((await refusal(world.commitAll())).message).toContain('user.name');
   expect(world.status(world.cwd)).toEqual(['?? tax.txt']);
-  write(world.root, { '.gitconfig': '[user]\nname = T\nemail = t@example.com\n[commit]\ngpgSign = true\n[gpg]\nprogram = false\n' });
+  write(world.root, {
+    '.gitconfig': '[user]\nname = T\nemail = t@example.com\n[commit]\ngpgSign = true\n[gpg]\nprogram = false\n',
+  });
   expect((await refusal(world.commitAll())).message).toContain('sign');
 });
 
@@ -78,7 +84,9 @@ test('a push sets the upstream, never lands on the base, and is never forced', a
 
 test('a remote that asks for a password gives a message instead of waiting', async () => {
   const { threadId, cwd, git } = await shipWorld();
-  const server = http.createServer((_request, response) => response.writeHead(401, { 'WWW-Authenticate': 'Basic' }).end());
+  const server = http.createServer((_request, response) =>
+    response.writeHead(401, { 'WWW-Authenticate': 'Basic' }).end(),
+  );
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close());
   git(cwd, 'remote', 'set-url', 'origin', `http://127.0.0.1:${server.address().port}/shop.git`);
@@ -95,7 +103,10 @@ test('a pull request goes through gh, or to the page if gh is not signed in', as
   world.program('bin/gh', `echo "$@" > "$HOME/asked"; cat >> "$HOME/asked"; echo ${address}/pull/7`);
   const { title, body, base } = await call('ship.draftPullRequest', { threadId });
   expect(base).toBe('main');
-  expect(await call('ship.pullRequest', { threadId, title, body })).toEqual({ url: `${address}/pull/7`, outcome: 'created' });
+  expect(await call('ship.pullRequest', { threadId, title, body })).toEqual({
+    url: `${address}/pull/7`,
+    outcome: 'created',
+  });
   expect(read(world.root, 'asked')).toBe('pr create --title=--Add tax --body-file=- --base=main\nIt is the law.');
   expect(git(world.remote, 'rev-parse', 'tax')).toBe(git(cwd, 'rev-parse', 'HEAD'));
 

@@ -66,7 +66,9 @@ test('terminals and their processes end with the worktree', async () => {
 test('an action runs only once approved, and again in the same tab', async () => {
   const world = terminalWorld();
   const action = { name: 'Check', command: 'seq 400000; echo "<$((6 * 7))>"; exit 3' };
-  write(world.local, { '.codex/environments/environment.toml': `[[actions]]\nname = "Check"\ncommand = '${action.command}'` });
+  write(world.local, {
+    '.codex/environments/environment.toml': `[[actions]]\nname = "Check"\ncommand = '${action.command}'`,
+  });
   const { id: threadId, projectId } = await world.start();
   const run = (command = action.command) => call('terminal.runAction', { threadId, ...action, command });
   expect((await refusal(run())).code).toBe('untrusted');
