@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { installAgents } from '../support/agents';
 import { numberedLines, read, write } from '../support/world';
 import { expect, test } from './support/app';
 import { button, startWithShell, whereabouts } from './support/steps';
@@ -46,7 +47,7 @@ test('set up, serve, use the terminal, comment, stage a hunk, commit and push', 
   world.commit(local, { '.codex/environments/environment.toml': environment, 'server.cjs': server });
   git(world.root, 'init', '--bare', remote);
   git(local, 'remote', 'add', 'origin', remote);
-  world.cli('list');
+  const model = await installAgents(world);
   const page = await app.launch();
   const terminal = region(page, 'Terminal');
   await app.willPick(local);
@@ -93,7 +94,8 @@ test('set up, serve, use the terminal, comment, stage a hunk, commit and push', 
   const changes = region(page, 'Changes');
   const file = region(changes, 'lines.txt');
   await test.step('a line comment goes with the next message', async () => {
-    await app.call('turn.configure', { threadId: thread.id, agent: await COMMENT_AGENT });
+    await app.call('environment.trust', { projectId: thread.projectId });
+    await app.call('turn.configure', { threadId: thread.id, agent: { name: 'codex' } });
     await button(page, 'Changes').click();
     await expect(changes).toContainText('No uncommitted changes');
     write(local, { 'lines.txt': numberedLines.replace('line 2\n', 'second\n').replace('line 19\n', 'nineteenth\n') });
@@ -104,7 +106,8 @@ test('set up, serve, use the terminal, comment, stage a hunk, commit and push', 
     await app.expectAccessible();
     await button(page, 'Send').click();
     await expect(page.getByRole('list', { name: 'Line comments' })).toBeHidden();
-    COMMENT_CHECK;
+    await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('Done.');
+    expect(model.lastSeen()).toContain('lines.txt:19\\n> nineteenth\\nUse digits here');
   });
 
   await test.step('one hunk is committed and pushed', async () => {
@@ -123,6 +126,7 @@ test('set up, serve, use the terminal, comment, stage a hunk, commit and push', 
   });
 
   await app.quit();
+  model.close();
   expect([await served(first.port), await served(port)]).toEqual(['nothing', 'nothing']);
 });
 

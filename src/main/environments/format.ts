@@ -7,12 +7,13 @@ import { CoppiceError } from '../../shared/errors';
 const text = z.optional(z.string());
 const override = z.optional(z.looseObject({ script: text }));
 const section = z.optional(z.looseObject({ script: text, darwin: override, linux: override, win32: override }));
+const system = z.optional(z.literal([...platforms, '']));
 const document = z.looseObject({
-  version: z.optional(z.literal(1)),
+  version: z.optional(z.literal([1, '1'])),
   name: text,
   setup: section,
   cleanup: section,
-  actions: z.optional(z.array(z.looseObject({ name: z.string(), command: z.string(), icon: text, platform: text }))),
+  actions: z.optional(z.array(z.looseObject({ name: z.string(), command: z.string(), icon: text, platform: system }))),
 });
 
 export type EnvironmentDocument = z.infer<typeof document>;
@@ -38,14 +39,14 @@ function lineOfKey(source: string, keys: PropertyKey[]): number {
 
 function describe(issue: z.core.$ZodIssue): string {
   const key = issue.path.filter((part) => typeof part === 'string').join('.');
-  if (issue.code !== 'invalid_type') return `${key} must be 1`;
+  if (issue.code !== 'invalid_type') return `${key} must be ${key === 'version' ? 1 : 'darwin, linux or win32'}`;
   if (issue.expected === 'string') return `${key} must be text in quotes`;
   return `${key} must be a ${key === 'actions' ? `list of [[${key}]] tables` : `[${key}] table`}`;
 }
 
 export function parseDocument(file: string, bytes: Uint8Array): EnvironmentDocument {
   // A carriage return left in a script would become part of its commands.
-  const source = new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
+  const source = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
   const unreadable = source.search(/[\0\ufffd]/);
   if (unreadable >= 0) throw invalid(file, lineAt(source, unreadable), 'this is not UTF-8 text; save it as UTF-8');
   try {
@@ -55,7 +56,9 @@ export function parseDocument(file: string, bytes: Uint8Array): EnvironmentDocum
     return data ?? {};
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw invalid(file, error.line, error.message.replace(/^Invalid TOML document: |\n.*/gs, ''));
+    const pasted = /[\u00a0“”‘’]|^```/.test(source.split('\n')[error.line - 1] ?? '');
+    const hint = pasted ? ' (this line has a no-break space, a curly quote or a Markdown fence)' : '';
+    throw invalid(file, error.line, error.message.replace(/^Invalid TOML document: |\n.*/gs, '') + hint);
   }
 }
 
@@ -66,7 +69,12 @@ const scriptsOf = (scripts: Section) => ({
   win32: scripts?.win32?.script ?? '',
 });
 
-export const toDefinition = ({ name = '', setup, cleanup, actions = [] }: EnvironmentDocument) => ({
+export const toDefinition = ({
+  name = '',
+  setup,
+  cleanup,
+  actions = [],
+}: EnvironmentDocument): EnvironmentDefinition => ({
   name,
   setup: scriptsOf(setup),
   cleanup: scriptsOf(cleanup),

@@ -59,7 +59,7 @@ export async function runIn(session: Session, place: Place, commandLine: string 
   Object.assign(session, { pty, place, leftBehind: false, exitCode: null });
   if (heading) {
     const text = heading.replace(/[^\P{Cc}\n]/gu, ' ').replaceAll('\n', '\r\n');
-    session.backlog.append(`${session.backlog.end() > 0 ? '\r\n\r\n' : ''}\x1b[0;2m${text}\x1b[0m\r\n`);
+    session.backlog.append(`${session.backlog.end() > 0 ? '\r\n\r\n' : ''}\x1b[0;36m${text}\x1b[0m\r\n`);
   }
   pty.onData((text) => session.pty === pty && session.backlog.append(text));
   pty.onExit(({ exitCode, signal }) => {

@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { EnvironmentDefinition } from '../../shared/commands/environment';
-import { call } from '../engine/client';
+import { boot, call } from '../engine/client';
 import { useTask } from '../engine/hooks';
 import { t } from '../i18n';
 import { Button, Dialog, ErrorNotice, Field, IconButton, Input, Segmented, Select, Textarea } from '../ui';
@@ -25,7 +25,9 @@ interface ScriptFieldProps {
 }
 
 function ScriptField({ label, example, scripts, onChange }: ScriptFieldProps) {
-  const [system, setSystem] = useState<keyof Scripts>('default');
+  // Saving approves the script that runs here, so that is the one shown first.
+  const own = systems.find(({ value }) => value === boot.platform && scripts[value].trim())?.value;
+  const [system, setSystem] = useState<keyof Scripts>(own ?? 'default');
   const overrides = systems.map(({ value, label }) => ({ value, label: scripts[value].trim() ? `${label} •` : label }));
   return (
     <div className="flex flex-col gap-1.5">

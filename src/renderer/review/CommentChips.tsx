@@ -7,7 +7,7 @@ export function CommentChips({ threadId }: { threadId: string }) {
   const comments = useComments(threadId);
   if (comments.length === 0) return null;
   return (
-    <ul aria-label={t('Line comments')} className="flex max-h-20 flex-wrap gap-1.5 overflow-y-auto px-2.5 pt-2.5">
+    <ul aria-label={t('Line comments')} className="flex max-h-20 flex-wrap gap-1.5 overflow-y-auto">
       {comments.map(({ id, path, line, text }) => (
         <li
           key={id}

@@ -41,7 +41,7 @@ export function ShipMenu({ thread }: { thread: Thread }) {
   return (
     <div className="flex shrink-0">
       <Button icon={GitCommitHorizontal} className="rounded-r-none" onClick={commit}>
-        <span className="@max-2xl:sr-only">{t('Commit')}</span>
+        <span className="@max-xl:sr-only">{t('Commit')}</span>
       </Button>
       <Menu
         align="end"

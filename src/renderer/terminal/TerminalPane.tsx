@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { ChevronDown, CircleCheck, CircleX, Play, Plus, SquareTerminal, X } from 'lucide-react';
-import { useEffect, useEffectEvent, useRef } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { TerminalTab } from '../../shared/commands/terminal';
 import type { Thread } from '../../shared/model';
 import { useActions } from '../actions/registry';
@@ -10,17 +10,22 @@ import { formatPath } from '../format';
 import { t } from '../i18n';
 import { closePane } from '../state/navigation';
 import { recall } from '../state/remembered';
-import { attempt, Badge, ErrorNotice, IconButton } from '../ui';
+import { attempt, Badge, Button, ErrorNotice, IconButton } from '../ui';
 import { focusScreen, showScreen } from './screens';
 import { selectTab, useSelectedTab } from './tabs';
 
-let lastShownFor: string | undefined;
+let wasLeftOpen = false;
 
-/** Opening the pane or choosing a tab moves the keyboard there. Going to another thread with the pane open does not. */
-function mayTakeFocus(threadId: string): boolean {
-  const isAnotherThread = lastShownFor !== undefined && lastShownFor !== threadId;
-  lastShownFor = threadId;
-  return !isAnotherThread && !document.querySelector('[data-modal]');
+/** False if the pane is only still open from another thread. It then starts no shell and leaves the keyboard alone. */
+function useOpenedHere(): boolean {
+  useEffect(
+    () => () => {
+      wasLeftOpen = recall('open:terminal', false);
+    },
+    [],
+  );
+  const [openedHere] = useState(() => !wasLeftOpen && !document.querySelector('[data-terminal-pane]'));
+  return openedHere;
 }
 
 function TabIcon({ action, exitCode }: TerminalTab) {
@@ -69,13 +74,18 @@ export function TerminalPane({ thread }: { thread: Thread }) {
   const selectedId = useSelectedTab(threadId);
   const current = tabs?.find(({ id }) => id === selectedId) ?? tabs?.findLast((tab) => !tab.leftBehind) ?? tabs?.[0];
   const currentId = current?.id;
+  const openedHere = useOpenedHere();
+  const takesFocus = useRef(openedHere);
   const task = useTask();
-  const openTab = () => task.run(async () => selectTab(threadId, (await call('terminal.open', { threadId })).id));
+  function openTab() {
+    takesFocus.current = true;
+    return task.run(async () => selectTab(threadId, (await call('terminal.open', { threadId })).id));
+  }
   useActions([{ id: 'terminal.new', title: t('New terminal'), icon: SquareTerminal, run: openTab }]);
 
   // An empty pane gets a shell when it opens, and closes with its last tab.
   const hadTabs = useRef(false);
-  const onEmpty = useEffectEvent(() => (hadTabs.current ? closePane('terminal') : openTab()));
+  const onEmpty = useEffectEvent(() => (hadTabs.current ? closePane('terminal') : openedHere && openTab()));
   const count = tabs?.length;
   useEffect(() => {
     if (count === 0) void onEmpty();
@@ -89,20 +99,14 @@ export function TerminalPane({ thread }: { thread: Thread }) {
     if (shellHere) onMoved(shellHere);
   }, [shellHere]);
 
-  useEffect(
-    () => () => {
-      if (!recall('open:terminal', false)) lastShownFor = undefined;
-    },
-    [],
-  );
-
   const host = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!currentId || !host.current) return;
     const hide = showScreen(currentId, host.current);
-    if (mayTakeFocus(threadId)) focusScreen(currentId);
+    if (takesFocus.current && !document.querySelector('[data-modal]')) focusScreen(currentId);
+    takesFocus.current = true;
     return hide;
-  }, [currentId, threadId]);
+  }, [currentId]);
 
   function select(id: string) {
     selectTab(threadId, id);
@@ -110,7 +114,7 @@ export function TerminalPane({ thread }: { thread: Thread }) {
   }
 
   return (
-    <section aria-label={t('Terminal')} className="flex h-full flex-col bg-canvas">
+    <section data-terminal-pane aria-label={t('Terminal')} className="flex h-full flex-col bg-canvas">
       <div className="flex h-9 shrink-0 items-center gap-1 px-2">
         <ul aria-label={t('Terminal tabs')} className="flex min-w-0 gap-1 overflow-x-auto [scrollbar-width:none]">
           {tabs?.map((tab) => (
@@ -129,7 +133,12 @@ export function TerminalPane({ thread }: { thread: Thread }) {
         />
       </div>
       <ErrorNotice error={error ?? task.error} className="mx-3" />
-      <div ref={host} className="mb-1 ml-3.5 min-h-0 flex-1 overflow-hidden" />
+      {count === 0 && !openedHere && (
+        <Button icon={SquareTerminal} className="m-auto" onClick={openTab}>
+          {t('Open a terminal here')}
+        </Button>
+      )}
+      <div ref={host} hidden={!current} className="mb-1 ml-3.5 min-h-0 flex-1 overflow-hidden" />
     </section>
   );
 }

@@ -5,6 +5,7 @@ import type { ErrorData } from '../errors';
 export const platforms = ['darwin', 'linux', 'win32'] as const;
 export type Platform = (typeof platforms)[number];
 
+const platform = z.literal([...platforms, '']);
 const scripts = z.object({ default: z.string(), darwin: z.string(), linux: z.string(), win32: z.string() });
 
 /** An environment file's content, for every platform. An empty text means that there is none. */
@@ -12,7 +13,7 @@ const definition = z.object({
   name: z.string(),
   setup: scripts,
   cleanup: scripts,
-  actions: z.array(z.object({ name: z.string(), command: z.string(), icon: z.string(), platform: z.string() })),
+  actions: z.array(z.object({ name: z.string(), command: z.string(), icon: z.string(), platform })),
 });
 export type EnvironmentDefinition = z.infer<typeof definition>;
 

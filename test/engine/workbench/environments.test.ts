@@ -64,6 +64,8 @@ test.each([
   [sample.replace('"simulate"', '7'), /e\.toml:18: actions\.command must be text/],
   [sample.replace('command = "simulate"\n', ''), /e\.toml:16: actions\.command/],
   [sample.replace('version = 1', '\nversion = 2'), /e\.toml:2: version must be 1/],
+  [sample.replace('"darwin"', '"macOS"'), /e\.toml:19: actions\.platform must be darwin/],
+  [sample.replace('name = ', 'name =\u00a0'), /e\.toml:2: .*no-break space/],
   [Buffer.from(sample, 'latin1'), /e\.toml:2: this is not UTF-8/],
   [Buffer.from(`\ufeff${sample}`, 'utf16le'), /e\.toml:1: this is not UTF-8/],
 ])('a broken file is named with its line (%#)', (content, message) => {
@@ -73,7 +75,10 @@ test.each([
 test('any definition reads back as it was saved', () => {
   const text = fc.string({ unit: fc.constantFrom(...'a\'"\\\n\t$# é漢') }).filter((it) => !it || it.trim());
   const scripts = fc.record({ default: text, darwin: text, linux: text, win32: text });
-  const actions = fc.array(fc.record({ name: text, command: text, icon: text, platform: text }), { maxLength: 3 });
+  const actions = fc.array(
+    fc.record({ name: text, command: text, icon: text, platform: fc.constantFrom('', 'linux') }),
+    { maxLength: 3 },
+  );
   const definitions = fc.record({ name: text, setup: scripts, cleanup: scripts, actions });
   fc.assert(
     fc.property(definitions, (definition) => void expect(definitionOf(formatDocument(definition))).toEqual(definition)),

@@ -89,7 +89,9 @@ export function FileSection(props: FileSectionProps) {
               </span>
             </button>
           ) : (
-            <span />
+            <span className="pl-3 text-2xs text-faint">
+              {t('Change {{number}} of {{total}}', { number: row.hunk + 1, total: text.hunks.length })}
+            </span>
           )}
           {row.hunk < text.hunks.length && props.hunkActions?.(file, { hunk: row.hunk, version: text.version })}
         </div>

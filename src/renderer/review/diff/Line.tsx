@@ -22,6 +22,12 @@ const looks = {
   ' ': { row: '', mark: 'text-faint', edge: '', emphasis: '' },
 };
 
+/** A wrapped line continues under its own indentation. */
+function hangingIndent(line: string) {
+  const indentation = /^.([ \t]*)/.exec(line)?.[1] ?? '';
+  return { textIndent: `${Math.min(16, indentation.replaceAll('\t', '    ').length + 2)}ch hanging` };
+}
+
 interface LineProps {
   text: Text;
   position: number;
@@ -68,7 +74,10 @@ export const Line = memo(({ text, position, sides, tokens, onComment }: LineProp
           </button>
         )}
       </span>
-      <code className="min-w-0 flex-1 cursor-text pr-3 wrap-anywhere whitespace-pre-wrap [tab-size:4]">
+      <code
+        style={hangingIndent(line)}
+        className="min-w-0 flex-1 cursor-text pr-3 wrap-anywhere whitespace-pre-wrap [tab-size:4]"
+      >
         <Code code={codeOf(line)} tokens={tokens} other={partner && codeOf(partner)} emphasis={look.emphasis} />
         {onlyEndingDiffers && line.endsWith('\r\n') && (
           <span className={clsx('ml-1 select-none', look.mark)}>CRLF</span>
