@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn as spawnDirectly } from 'node:child_process';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { CoppiceError } from '../../shared/errors';
 import { checkoutEnvironment } from '../git/environment';
@@ -24,6 +25,17 @@ export async function invocationOf(agent: AgentDefinition): Promise<Invocation> 
   const file = await locateAgent(agent);
   if (!file) throw new CoppiceError('agent_unavailable', `${notFound(agent)} ${installAdvice(agent)}`);
   return { file, args: agent.args };
+}
+
+/** An adapter can exit before the agent behind it, which is still closing its MCP servers and saving its state. */
+async function groupEnded(leader: number): Promise<void> {
+  for (const began = Date.now(); Date.now() - began < 2000; await sleep(10)) {
+    try {
+      process.kill(-leader, 0);
+    } catch {
+      return;
+    }
+  }
 }
 
 export async function startProcess(
@@ -63,6 +75,7 @@ export async function startProcess(
     if (!child.stdin.writableEnded) {
       child.stdin.end();
       await atMost(ended, 2000);
+      if (!alive() && child.pid && !windows) await groupEnded(child.pid);
     }
     if (alive() && child.pid) await endProcessTree(child.pid);
     await ended;
