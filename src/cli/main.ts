@@ -36,7 +36,8 @@ addUpkeepCommands(program);
 
 tidyInBackgroundWhenDue();
 
-program.parseAsync().catch((error: unknown) => {
+// Run by the app's executable, commander would otherwise take the script's path for a command.
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) return printError(error);
   if (error.exitCode === 0) return;
   const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');

@@ -4,7 +4,9 @@ const misleading =
 
 /** The environment for anything that runs in a checkout: agents, scripts, terminals and Git itself. */
 export const checkoutEnvironment = (): NodeJS.ProcessEnv =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !misleading.test(name)));
+  Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !misleading.test(name) && name !== 'ELECTRON_RUN_AS_NODE'),
+  );
 
 /** Git never prompts, takes no optional lock, and words its messages so that they can be recognised. */
 export const gitEnvironment = (): NodeJS.ProcessEnv => ({

@@ -1,17 +1,20 @@
 import type { Finding } from '../../shared/commands/upkeep';
 import { CoppiceError } from '../../shared/errors';
 import { settingDefinitions } from '../../shared/settings';
+import { automations, runs } from '../automations/store';
 import { stays } from '../capture/checkout-notes';
 import { readCapture } from '../capture/store';
 import { snapshots, trash } from '../cleanup/store';
 import { setAsides } from '../handoff/set-aside-store';
 import { recoverAbandoned } from '../journal/recover';
 import { projectsFile } from '../projects/store';
+import { races } from '../races/store';
 import { invalidSettingKeys, settingsFile } from '../settings/store';
 import { orDamage } from '../storage/json-file';
 import { home, statePath } from '../storage/paths';
 import { listFolder } from '../system/files';
 import { threads } from '../threads/store';
+import { jobs } from '../tools/store';
 import { spares, worktrees } from '../worktrees/store';
 
 export const damageFinding = ({ message, details }: CoppiceError): Finding => ({
@@ -23,7 +26,9 @@ export const damageFinding = ({ message, details }: CoppiceError): Finding => ({
 
 export async function findProblems(): Promise<Finding[]> {
   const folders = await Promise.all(
-    [threads, worktrees, spares, setAsides, snapshots, trash, stays].map((store) => store.damage()),
+    [threads, worktrees, spares, setAsides, snapshots, trash, stays, automations, runs, jobs, races].map((store) =>
+      store.damage(),
+    ),
   );
   const captures = setAsides.list().map(({ id }) => orDamage(() => readCapture(id)));
   const damage = [

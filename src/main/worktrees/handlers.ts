@@ -1,5 +1,5 @@
 import { deleteSnapshot, removeByHand, restoreSnapshot } from '../cleanup/by-hand';
-import { liveWorktrees } from '../cleanup/retention';
+import { belongsToRun, liveWorktrees } from '../cleanup/retention';
 import type { Handlers } from '../operation';
 import { viewProject } from '../projects/handlers';
 import { readSettings } from '../settings/store';
@@ -10,7 +10,7 @@ import { createPermanent } from './permanent';
 export const handlers: Handlers<'worktree'> = {
   list: ({ projectId }) => listOverview(projectId),
   usage: () => ({
-    count: liveWorktrees().filter(({ kind }) => kind === 'managed').length,
+    count: liveWorktrees().filter((worktree) => worktree.kind === 'managed' && !belongsToRun(worktree)).length,
     limit: readSettings()['worktrees.keep'],
   }),
   measure: ({ path }, { signal }) => measure(path, signal),

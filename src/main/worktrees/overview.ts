@@ -6,7 +6,7 @@ import { scanCheckout } from '../capture/scan';
 import { captureFolder } from '../capture/store';
 import { walk } from '../capture/walk';
 import { listChanges } from '../capture/work';
-import { keptReason, keptTexts, observeWorktrees, threadsOf } from '../cleanup/retention';
+import { belongsToRun, keptReason, keptTexts, observeWorktrees, threadsOf } from '../cleanup/retention';
 import { snapshots } from '../cleanup/store';
 import { inBackground } from '../git/budget';
 import { findCheckout } from '../git/checkout';
@@ -41,7 +41,8 @@ export async function listOverview(projectId?: string): Promise<WorktreeRow[]> {
   const records = new Map(worktrees.list().flatMap((record) => (record.removal ? [] : [[record.path, record]])));
   const sparePaths = new Set(spares.list().map((spare) => spare.path));
   const next = observed.findLast(
-    ({ facts }) => keptReason(facts) === 'recent' && !keptReason({ ...facts, rank: facts.rank + 1 }),
+    ({ worktree, facts }) =>
+      !belongsToRun(worktree) && keptReason(facts) === 'recent' && !keptReason({ ...facts, rank: facts.rank + 1 }),
   );
 
   function row(listed: ListedWorktree, fallbackProjectId: string): WorktreeRow[] {
