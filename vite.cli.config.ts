@@ -4,12 +4,31 @@ import manifest from './package.json' with { type: 'json' };
 
 const alwaysNeeded = /^node:(child_process|fs|os|path|process|util|events|vm|timers\/promises)$/;
 
+/** Large libraries that few commands need. Each byte in the program itself costs every command. */
+const libraries = [
+  '@agentclientprotocol/sdk',
+  '@modelcontextprotocol/sdk/server/mcp.js',
+  '@modelcontextprotocol/sdk/server/stdio.js',
+  'chokidar',
+  'conf',
+  'diff',
+  'rrule-temporal',
+  'simple-git',
+  'smol-toml',
+  'temporal-polyfill',
+  'zod',
+];
+
+const fileOf = (library: string) => library.replace(/\W+/g, '-').replace(/^-/, '');
+
 /** The bundler would require every external module at the top. A CommonJS stand-in is required on first use. */
 const lazyExternals: Plugin = {
   name: 'lazy-externals',
   enforce: 'pre',
+  applyToEnvironment: ({ name }) => name === 'program',
   resolveId(id, importer) {
     if (importer?.startsWith('\0lazy:')) return { id, external: true };
+    if (libraries.includes(id)) return `\0lazy:./libraries/${fileOf(id)}.cjs.cjs`;
     const isExternal = isBuiltin(id) || id in manifest.dependencies;
     return isExternal && !alwaysNeeded.test(id) ? `\0lazy:${id}.cjs` : null;
   },
@@ -26,40 +45,44 @@ const asciiOnly: Plugin = {
   },
 };
 
-// One file each, whose modules start on first use: resolving and reading many chunks took longer than most commands.
-const bundle = (name: string, input: string, emptyOutDir: boolean): EnvironmentOptions => ({
-  consumer: 'server',
-  resolve: { noExternal: true, external: Object.keys(manifest.dependencies) },
-  build: {
-    target: 'node20',
-    outDir: 'out/cli',
-    emptyOutDir,
-    rolldownOptions: {
-      input,
-      output: {
-        format: 'cjs',
-        entryFileNames: `${name}.cjs`,
-        codeSplitting: false,
-        dynamicImportInCjs: false,
-        comments: false,
-        minify: { compress: false, mangle: false },
-      },
+function bundle(outDir: string, input: Record<string, string>, emptyOutDir = true): EnvironmentOptions {
+  const output = {
+    format: 'cjs' as const,
+    entryFileNames: '[name].cjs',
+    chunkFileNames: 'shared-[hash].cjs',
+    // One file whose modules start on first use: resolving and reading many chunks takes longer than most commands.
+    codeSplitting: Object.keys(input).length > 1,
+    dynamicImportInCjs: false,
+    comments: false,
+    minify: { compress: false, mangle: false },
+  };
+  return {
+    consumer: 'server',
+    resolve: { noExternal: true, external: Object.keys(manifest.dependencies) },
+    build: {
+      target: 'node20',
+      outDir,
+      emptyOutDir,
+      rolldownOptions: { input, output, checks: { mixedExports: false } },
     },
-  },
-});
+  };
+}
+
+const environments = {
+  program: bundle('out/cli', { program: 'src/cli/main.ts' }),
+  boot: bundle('out/cli', { coppice: 'src/cli/boot.ts' }, false),
+  libraries: bundle('out/cli/libraries', Object.fromEntries(libraries.map((library) => [fileOf(library), library]))),
+};
 
 /** The command line, built apart from the app so that it runs on plain Node. */
 export default defineConfig({
   logLevel: 'warn',
   publicDir: false,
   plugins: [lazyExternals, asciiOnly],
-  environments: {
-    program: bundle('program', 'src/cli/main.ts', true),
-    boot: bundle('coppice', 'src/cli/boot.ts', false),
-  },
+  environments,
   builder: {
     async buildApp(builder) {
-      for (const name of ['program', 'boot']) await builder.build(builder.environments[name]);
+      for (const name of Object.keys(environments)) await builder.build(builder.environments[name]);
     },
   },
 });
