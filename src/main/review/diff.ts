@@ -31,7 +31,7 @@ const imageTypes = new Map(
 
 export const isBinary = (bytes: Buffer | null) => bytes?.subarray(0, 8000).includes(0) ?? false;
 
-const wholeFileDiff = ['--literal-pathspecs', 'diff', ...plainDiff, '--text', '--histogram', `--unified=${maxBytes}`];
+const wholeFileDiff = ['--literal-pathspecs', 'diff', ...plainDiff, '--histogram', `--unified=${maxBytes}`];
 const config = { 'diff.suppressBlankEmpty': 'false', 'diff.autoRefreshIndex': 'false', 'core.safecrlf': 'false' };
 
 async function bodyFromGit(folder: string, args: string[], more = {}): Promise<Buffer> {
@@ -45,10 +45,31 @@ async function bodyFromBytes(before: Buffer, after: Buffer, flags: string[]): Pr
   try {
     await Promise.all([fs.writeFile(path.join(folder, 'a'), before), fs.writeFile(path.join(folder, 'b'), after)]);
     const unconverted = { 'core.autocrlf': 'false', 'core.attributesFile': os.devNull };
-    return await bodyFromGit(folder, [...flags, '--no-index', '--', 'a', 'b'], unconverted);
+    return await bodyFromGit(folder, [...flags, '--text', '--no-index', '--', 'a', 'b'], unconverted);
   } finally {
     await fs.rm(folder, { recursive: true, force: true });
   }
+}
+
+const isPlainWorkingFile = (side: PresentSide) =>
+  isWorking(side) && isRegular(side) && isUtf8(Buffer.from(side.name, 'latin1'));
+
+/** An ordinary edit of a small text file, for one Git process instead of several. Null if it may be anything else. */
+async function ordinaryBody(checkout: Checkout, before: Side, after: Side): Promise<Buffer | null> {
+  if (!before || !after || !('oid' in before) || !isRegular(before) || !isRegular(after)) return null;
+  const isOnDisk = isPlainWorkingFile(after) && (await openSide(checkout, after))?.file;
+  const other = 'oid' in after ? [after.oid, '--'] : isOnDisk && ['--', nameToText(after.name)];
+  if (!other) return null;
+  // Git prints no lines for a file that is binary or over the threshold.
+  const body = await bodyFromGit(checkout.root, [before.oid, ...other], {
+    'core.bigFileThreshold': String(foldedBytes),
+  });
+  return body.length > 0 && body.length <= foldedBytes && !body.includes('\r\n') && !body.includes(0) ? body : null;
+}
+
+function textDiff(bytes: Buffer): { diff: FileDiff; bytes: Buffer } {
+  const version = createHash('sha1').update(bytes).digest('hex');
+  return { diff: { kind: 'text', body: bytes.toString(), version }, bytes };
 }
 
 type Version = { side: PresentSide; bytes: Buffer } | null;
@@ -59,12 +80,11 @@ function diffBody({ root }: Checkout, before: Version, after: Version): Promise<
     return Buffer.from(text ? wholeBody(before ? '-' : '+', text) : '', 'latin1');
   }
   const [old, now] = [before.side, after.side];
-  if ('oid' in old && 'oid' in now) return bodyFromGit(root, [old.oid, now.oid, '--']);
+  if ('oid' in old && 'oid' in now) return bodyFromGit(root, ['--text', old.oid, now.oid, '--']);
   // Git shows a working file as it would store it, through filters and line-ending conversion. It converts no endings
   // in a file that was stored with carriage returns, and takes only UTF-8 names as arguments.
-  const isPlain = isRegular(old) && isRegular(now) && isUtf8(Buffer.from(now.name, 'latin1'));
-  if ('oid' in old && isWorking(now) && isPlain && !before.bytes.includes('\r\n')) {
-    return bodyFromGit(root, [old.oid, '--', nameToText(now.name)]);
+  if ('oid' in old && isRegular(old) && isPlainWorkingFile(now) && !before.bytes.includes('\r\n')) {
+    return bodyFromGit(root, ['--text', old.oid, '--', nameToText(now.name)]);
   }
   const mayBeConverted = !isWorking(now) && 'oid' in old !== 'oid' in now;
   return bodyFromBytes(before.bytes, after.bytes, mayBeConverted ? ['--ignore-cr-at-eol'] : []);
@@ -88,6 +108,9 @@ export async function diffFile(
     const [before = null, after = null] = await Promise.all(both.map((side) => submoduleCommit(checkout, side)));
     return { diff: { kind: 'submodule', before, after } };
   }
+  const ordinary = await ordinaryBody(checkout, sides.before, sides.after);
+  if (ordinary) return textDiff(ordinary);
+
   const opened = await Promise.all(both.map((side) => openSide(checkout, side)));
   const size = Math.max(...opened.map((side) => side?.size ?? 0));
   if (size > maxBytes) return { diff: { kind: 'large', bytes: size, canShow: false } };
@@ -112,7 +135,5 @@ export async function diffFile(
   if (size > foldedBytes && !whole) return { diff: { kind: 'large', bytes: size, canShow: true } };
 
   const bytes = await diffBody(checkout, before, after);
-  if (bytes.length === 0) return { diff: { kind: 'same' } };
-  const version = createHash('sha1').update(bytes).digest('hex');
-  return { diff: { kind: 'text', body: bytes.toString(), version }, bytes };
+  return bytes.length === 0 ? { diff: { kind: 'same' } } : textDiff(bytes);
 }

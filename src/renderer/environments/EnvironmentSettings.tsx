@@ -1,15 +1,15 @@
 import { Plus } from 'lucide-react';
-import { lazy } from 'react';
 import type { Environment } from '../../shared/commands/environment';
 import { call, desktop } from '../engine/client';
 import { t, tn } from '../i18n';
 import { useRemembered } from '../state/remembered';
 import { useWorkspace } from '../state/workspace';
 import { attempt, Badge, Button, Select, SettingsRow, SettingsSection, showDialog } from '../ui';
+import { deferred } from '../ui/deferred';
 import { fileNameOf, useEnvironments } from './queries';
 import { askToApprove } from './TrustGate';
 
-const EnvironmentDialog = lazy(async () => ({ default: (await import('./EnvironmentDialog')).EnvironmentDialog }));
+const EnvironmentDialog = deferred(() => import('./EnvironmentDialog'), 'EnvironmentDialog');
 
 async function edit(projectId: string, name: string, file?: string) {
   const existing = file ? { file, ...(await call('environment.read', { projectId, file })) } : undefined;

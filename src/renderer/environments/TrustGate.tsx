@@ -78,7 +78,3 @@ export async function withScriptApproval<T>(projectId: string, action: () => Pro
     return withScriptApproval(projectId, action);
   }
 }
-
-export function TrustGate() {
-  return null;
-}

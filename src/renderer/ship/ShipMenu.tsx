@@ -1,15 +1,15 @@
 import { ArrowUpFromLine, GitCommitHorizontal, GitPullRequestArrow } from 'lucide-react';
-import { lazy } from 'react';
 import type { Thread } from '../../shared/model';
 import { useActions } from '../actions/registry';
 import { t } from '../i18n';
 import { useProject } from '../state/workspace';
 import { openCreateBranch } from '../thread/create-branch';
 import { Button, Menu, MenuItem, showDialog } from '../ui';
+import { deferred } from '../ui/deferred';
 
-const CommitDialog = lazy(async () => ({ default: (await import('./CommitDialog')).CommitDialog }));
-const PushDialog = lazy(async () => ({ default: (await import('./PushDialog')).PushDialog }));
-const PullRequestDialog = lazy(async () => ({ default: (await import('./PullRequestDialog')).PullRequestDialog }));
+const CommitDialog = deferred(() => import('./CommitDialog'), 'CommitDialog');
+const PushDialog = deferred(() => import('./PushDialog'), 'PushDialog');
+const PullRequestDialog = deferred(() => import('./PullRequestDialog'), 'PullRequestDialog');
 
 export function ShipMenu({ thread }: { thread: Thread }) {
   const hasGit = !!useProject(thread.projectId)?.root;

@@ -18,13 +18,12 @@ darkScheme.addEventListener('change', () => {
   for (const { terminal } of screens.values()) terminal.options.theme = currentTheme();
 });
 
-/** Asks for more only once the last piece is drawn, which is what keeps a flood from blocking the window. */
+/** Reads only one piece ahead of what is drawn, which is what keeps a flood from blocking the window. */
 async function pump(id: string, terminal: Terminal): Promise<void> {
-  for (let from = 0; ; ) {
-    const output = await call('terminal.read', { id, from });
-    if (!output) break;
-    await new Promise<void>((resolve) => terminal.write(output.text, resolve));
-    from = output.next;
+  for (let output = await call('terminal.read', { id, from: 0 }); output; ) {
+    const { text, next: from } = output;
+    const drawn = new Promise<void>((resolve) => terminal.write(text, resolve));
+    [output] = await Promise.all([call('terminal.read', { id, from }), drawn]);
   }
   screens.delete(id);
   terminal.dispose();

@@ -4,7 +4,7 @@ import { toErrorData } from '../../../shared/errors';
 import { call } from '../../engine/client';
 import { type Loaded, toText } from './rows';
 
-const maxInFlight = 6;
+const maxInFlight = 3;
 const maxKept = 300;
 const linesPerReveal = 20;
 
