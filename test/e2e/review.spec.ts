@@ -228,3 +228,41 @@ test('an environment is written in Settings, and a failed setup can be retried',
   await expect(setup).toBeHidden();
   await expect(button(page, 'Test')).toBeVisible();
 });
+
+test('a detached thread gets a branch at its commit, shows its hook, and becomes a pull request', async ({
+  app,
+  world,
+}) => {
+  const remote = path.join(world.root, 'remote.git');
+  world.git(world.root, 'init', '--bare', remote);
+  world.git(world.local, 'remote', 'add', 'origin', remote);
+  const programs = {
+    'shop/.git/hooks/pre-commit': '#!/bin/sh\necho "Lint passed"\n',
+    'bin/gh': '#!/bin/sh\necho "$@" > "$HOME/asked"; echo https://github.example.invalid/acme/shop/pull/7\n',
+  };
+  write(world.root, programs);
+  for (const name of Object.keys(programs)) fs.chmodSync(path.join(world.root, name), 0o755);
+  world.env.PATH = `${world.root}/bin:${world.env.PATH}`;
+  const page = await app.launch();
+  const { cwd } = await app.openThread();
+  write(cwd, { 'tax.txt': '20\n' });
+
+  const dialog = page.getByRole('dialog');
+  await button(page, 'Commit').click();
+  await dialog.getByRole('textbox', { name: 'Message' }).fill('Charge tax');
+  await expect(dialog.getByRole('textbox', { name: 'Create branch here' })).toHaveValue('coppice/add-tax');
+  await button(dialog, 'Commit').click();
+  await expect(dialog.getByRole('heading')).toContainText('Committed');
+  await expect(dialog).toContainText('Lint passed');
+  await button(dialog, 'Close').click();
+  await expect(whereabouts(page)).toContainText('coppice/add-tax');
+
+  await button(page, 'Push or create a pull request').click();
+  await page.getByRole('menuitem', { name: 'Create pull request…' }).click();
+  await expect(dialog.getByRole('textbox', { name: 'Title' })).toHaveValue('Charge tax');
+  await app.screenshots('pull-request');
+  await button(dialog, 'Create pull request').click();
+  await expect(page.getByText('Pull request created')).toBeVisible();
+  expect(read(world.root, 'asked')).toContain('--title=Charge tax');
+  expect(world.git(remote, 'show', 'coppice/add-tax:tax.txt')).toBe('20');
+});

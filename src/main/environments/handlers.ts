@@ -8,7 +8,7 @@ import { worktrees } from '../worktrees/store';
 import { approve, scriptTexts } from './approval';
 import { chooseEnvironment, findEnvironment, listEnvironments } from './choose';
 import { readDefinition, saveDefinition } from './save';
-import { awaitSetup, beginSetup, followSetup, settleSetup, setupStopped } from './setup';
+import { awaitSetup, beginSetup, followSetup, settleSetup, setupLog, setupStopped } from './setup';
 import { placePort } from './variables';
 
 async function approveScripts(projectId: string, scripts: string[]): Promise<void> {
@@ -38,7 +38,10 @@ export const handlers: Handlers<'environment'> = {
     return { environment, port: await placePort(place) };
   },
 
-  followSetup: ({ threadId }, operation) => followSetup(threadId, operation),
+  async followSetup({ threadId }, operation) {
+    await followSetup(threadId, operation);
+    return setupLog(threadId);
+  },
 
   async retrySetup({ threadId }, operation) {
     const thread = threads.get(threadId);

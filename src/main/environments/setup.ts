@@ -6,7 +6,7 @@ import { orDamage } from '../storage/json-file';
 import { isHeld, withLock } from '../storage/locks';
 import { threads } from '../threads/store';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
-import { logFile, logTail, whileFollowing } from './log';
+import { logFile, logReader, logTail, whileFollowing } from './log';
 
 const pollMs = 100;
 /** A thread is written as pending a moment before its runner takes the lock. */
@@ -16,6 +16,8 @@ const ownRuns = new Map<string, { stop: AbortController; ended: Promise<void> }>
 
 const lockOf = (threadId: string) => `setup-${threadId}`;
 const logOf = (threadId: string) => logFile('setup', threads.get(threadId).worktreeId ?? threadId);
+
+export const setupLog = (threadId: string) => logReader(logOf(threadId))();
 
 function isPending(threadId: string): boolean {
   const thread = orDamage(() => threads.find(threadId));

@@ -22,9 +22,9 @@ export async function commit(place: Place, message: string, all: boolean, operat
   }
   // Fails on a missing identity before anything has been staged.
   await gitAsUser(place, ['var', 'GIT_AUTHOR_IDENT'], { ...operation, progress() {} });
-  let hookOutput = false;
+  let hookOutput = '';
   const progress: Operation['progress'] = (update) => {
-    hookOutput = true;
+    if ('log' in update) hookOutput = (hookOutput + update.log).slice(-20_000);
     operation.progress(update);
   };
   try {

@@ -22,7 +22,10 @@ function Setup({ thread }: { thread: Thread }) {
   useEffect(() => {
     const controller = new AbortController();
     const progress = (progress: Progress) => setActivity((before) => withProgress(before, progress));
-    call('environment.followSetup', { threadId }, { signal: controller.signal, progress }).catch(showError);
+    call('environment.followSetup', { threadId }, { signal: controller.signal, progress }).then(
+      (log) => setActivity({ ...noActivity, log }),
+      showError,
+    );
     return () => controller.abort();
   }, [threadId]);
 

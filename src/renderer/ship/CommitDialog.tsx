@@ -17,7 +17,7 @@ export function CommitDialog({ thread, onClose, onPush }: { thread: Thread; onCl
   const [message, setMessage] = useRemembered(`commit:${threadId}`, '');
   const [typedBranch, setBranch] = useState<string>();
   const [chosenAll, setAll] = useState<boolean>();
-  const [made, setMade] = useState<string>();
+  const [made, setMade] = useState<{ summary: string; log: string }>();
   const branch = isDetached ? (typedBranch ?? suggestion ?? '').trim() : '';
   const all = chosenAll ?? status?.staged === 0;
   const hasWork = !!status && (status.staged + (all ? status.unstaged : 0) > 0 || status.operation === 'merge');
@@ -32,7 +32,7 @@ export function CommitDialog({ thread, onClose, onPush }: { thread: Thread; onCl
         setMessage('');
         const summary = t('Committed {{commit}}', { commit: shortCommit(commit) });
         // What a hook said stays on screen until it has been read.
-        if (hookOutput && !thenPush) return setMade(summary);
+        if (hookOutput && !thenPush) return setMade({ summary, log: hookOutput });
         onClose();
         if (thenPush) onPush();
         else toast(summary, canPush ? { label: t('Push'), run: onPush } : undefined);
@@ -51,7 +51,15 @@ export function CommitDialog({ thread, onClose, onPush }: { thread: Thread; onCl
         {t('Push')}
       </Button>
     );
-    return <TaskDialog task={task} title={made} dismiss={t('Close')} footer={push} onClose={onClose} />;
+    return (
+      <TaskDialog
+        task={{ ...task, log: made.log }}
+        title={made.summary}
+        dismiss={t('Close')}
+        footer={push}
+        onClose={onClose}
+      />
+    );
   }
   return (
     <TaskDialog

@@ -22,8 +22,8 @@ export function TaskDialog({ task, dismiss = t('Cancel'), footer, onClose, child
   return (
     <Dialog size="md" {...dialog} footer={buttons} onClose={close}>
       {children}
-      <ErrorNotice error={task.error && (task.log ? { ...task.error, output: undefined } : task.error)} />
-      <LiveLog label={t('Output')} log={task.log} />
+      <ErrorNotice error={task.error && { ...task.error, output: undefined }} />
+      <LiveLog label={t('Output')} log={task.error?.output?.slice(-20_000) ?? task.log} />
     </Dialog>
   );
 }

@@ -57,8 +57,8 @@ export const environment = {
   }),
   /** The environment whose actions a thread offers, and the first port of its worktree. */
   ofThread: returning<{ environment: Environment | null; port: number | null }>().from({ threadId: id }),
-  /** Sends the setup log as progress, and resolves when setup has ended, however it ended. */
-  followSetup: returning().from({ threadId: id }),
+  /** Sends the setup log as progress, and gives it whole once setup has ended, however it ended. */
+  followSetup: returning<string>().from({ threadId: id }),
   /** Runs setup again, as it now reads in Local, and waits for it. */
   retrySetup: returning().from({ threadId: id }),
   cancelSetup: returning().from({ threadId: id }),

@@ -23,7 +23,7 @@ export interface PullRequestDraft {
 export const ship = {
   status: returning<ShipStatus>().from({ threadId: id }),
   /** With `all`, stages every change first. The user's hooks and signing run, and their output is the progress log. */
-  commit: returning<{ commit: string; hookOutput: boolean }>().from({
+  commit: returning<{ commit: string; hookOutput: string }>().from({
     threadId: id,
     message: z.string(),
     all: z.boolean(),

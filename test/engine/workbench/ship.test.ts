@@ -37,7 +37,11 @@ test("a commit runs the user's hooks, shows their output, and keeps its message 
   let log = '';
   const message = '#12 --amend $(touch x) 税\n\nWhy.';
   const { hookOutput } = await world.commitAll(message, { progress: (it) => (log += it.log ?? '') });
-  expect([log, hookOutput, world.git(world.cwd, 'log', '-1', '--format=%B')]).toEqual(['linting\n', true, message]);
+  expect([log, hookOutput, world.git(world.cwd, 'log', '-1', '--format=%B')]).toEqual([
+    'linting\n',
+    'linting\n',
+    message,
+  ]);
 });
 
 test('cancelling a commit ends its hook and leaves no lock', async () => {
