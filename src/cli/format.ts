@@ -27,15 +27,18 @@ export function age(time: number | null): string {
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / (24 * 60))}d`;
 }
 
-export function placeText({ location, worktree, branch }: Thread): string {
+export const placeText = (thread: Thread) => (thread.host ? `${thread.host.name}: ` : '') + checkoutText(thread);
+
+function checkoutText({ location, worktree, branch }: Thread): string {
   if (location === 'local') return branch ? `Local on ${branch}` : 'Local';
   return worktree?.state === 'ready'
     ? `Worktree ${branch ? `on ${branch}` : '(detached)'}`
     : `Worktree (${worktree?.state})`;
 }
 
-export function stateText({ needsApproval, running, archived, outcome, pinned, setup }: Thread): string {
+export function stateText({ needsApproval, running, archived, outcome, pinned, setup, host }: Thread): string {
   const marks = {
+    unreachable: host?.problem,
     'needs approval': needsApproval,
     running: running && !needsApproval,
     failed: !running && outcome === 'failed',

@@ -8,6 +8,7 @@ import { type EnvironmentEvent, environment } from './commands/environment';
 import { type HandoffEvent, handoff } from './commands/handoff';
 import { type HistoryEvent, history } from './commands/history';
 import { type HostEvent, host } from './commands/host';
+import { peer } from './commands/peer';
 import { type ProjectEvent, project } from './commands/project';
 import { type RaceEvent, race } from './commands/race';
 import { type ReviewEvent, review } from './commands/review';
@@ -25,6 +26,7 @@ import { CoppiceError } from './errors';
 export const contract = {
   tool,
   host,
+  peer,
   race,
   automation,
   project,

@@ -38,6 +38,12 @@ export interface AgentChoice {
   permissions?: string;
 }
 
+export interface ThreadHost {
+  name: string;
+  /** Why it cannot be reached. The rest of the thread is then as it was last seen. */
+  problem: string | null;
+}
+
 export interface Thread {
   id: string;
   projectId: string;
@@ -47,6 +53,8 @@ export interface Thread {
   cwd: string;
   branch: string | null;
   worktree: ThreadWorktree | null;
+  /** The machine that it is on, if not this one. `location`, `cwd` and `worktree` then describe that machine. */
+  host: ThreadHost | null;
   /** Handed to Local from its worktree, so that Hand back applies. */
   visiting: boolean;
   agent: AgentChoice;

@@ -1,16 +1,17 @@
-import { Argument, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { HandoffEnd, HandoffPlan } from '../../shared/commands/handoff';
 import { CoppiceError, fromErrorData } from '../../shared/errors';
 import { describePosition, nameSome, plural } from '../../shared/text';
 import { age, table, threadText } from '../format';
 import { print, printable } from '../output';
-import { afterSetup, currentFolder, run, threadId } from '../session';
+import { currentFolder, run, threadId } from '../session';
+import { pickOnHost, whenSetUp } from './hosts';
 
 function planText(plan: HandoffPlan): string {
   const state = (end: HandoffEnd['now']) =>
     end ? `${describePosition(end)}, ${plural(end.changes, 'change')}` : 'to be created';
   const rows = [plan.from, plan.to].map((end) => [
-    end.location === 'local' ? 'Local' : 'Worktree',
+    end.host ?? (end.location === 'local' ? 'Local' : 'Worktree'),
     state(end.now),
     state(end.after),
   ]);
@@ -24,6 +25,13 @@ function planText(plan: HandoffPlan): string {
     'Ignored files stay where they are.',
   ];
   return `${table(['', 'NOW', 'AFTERWARDS'], rows, '')}\n\n${printable(facts.filter(Boolean).join('\n'))}`;
+}
+
+/** Only a known host counts, so that a mistyped place is never connected to. */
+async function hostIn(to: string): Promise<string | undefined> {
+  if (to === 'local' || to === 'worktree') return undefined;
+  if ((await run('host.list', {})).some(({ name }) => name === to)) return to;
+  throw new CoppiceError('usage', `${to} is not local, worktree or a known host. To add it, run coppice host add.`);
 }
 
 async function latestSetAside(command: Command) {
@@ -47,14 +55,18 @@ export function addHandoffCommands(program: Command): void {
   program
     .command('handoff <id>')
     .description('move a thread and its work')
-    .addArgument(new Argument('<to>', 'where it goes').choices(['local', 'worktree']))
+    .argument('<to>', 'local, worktree, or an SSH host')
+    .option('--path <dir>', "the project's folder on that host")
     .option('--branch <name>', 'the branch that the thread is on afterwards')
     .option('--swap', 'set aside what the destination holds')
     .option('--no-setup', 'run no setup script in a new worktree')
     .option('--dry-run', 'show the plan and change nothing')
-    .action(async (id, to, { branch, swap, setup, dryRun }) => {
-      const request = { id: await threadId(id), to, branch, swap, noSetup: !setup };
-      if (!dryRun) return print(await run('handoff.run', request).then(afterSetup), threadText);
+    .action(async (id, to, { branch, swap, setup, dryRun, path }) => {
+      const thread = await run('thread.get', { id });
+      const host = await hostIn(to);
+      await pickOnHost(host, thread.projectId, path);
+      const request = { id: thread.id, to: host ? 'worktree' : to, host, branch, swap, noSetup: !setup };
+      if (!dryRun) return print(await run('handoff.run', request).then(whenSetUp), threadText);
       const plan = await run('handoff.plan', request);
       if (plan.blocker) throw fromErrorData(plan.blocker);
       print(plan, planText);

@@ -1,3 +1,66 @@
 import type { Command } from 'commander';
+import { CoppiceError } from '../../shared/errors';
+import type { Thread } from '../../shared/model';
+import { table } from '../format';
+import { print, printable } from '../output';
+import { afterSetup, currentProject, run } from '../session';
 
-export function addHostCommands(_program: Command): void {}
+/** `--path` says which folder on the host is the project. */
+export async function pickOnHost(name: string | undefined, projectId: string, path: string | undefined) {
+  if (path === undefined) return;
+  if (name === undefined) throw new CoppiceError('usage', '--path names a folder on a host, so it needs a host.');
+  await run('host.pick', { name, projectId, path });
+}
+
+/** The thread once its setup script has run, on whichever machine. */
+export async function whenSetUp(thread: Thread): Promise<Thread> {
+  const { id, host, setup } = thread;
+  if (!host || setup === null) return afterSetup(thread);
+  await run('environment.followSetup', { threadId: id });
+  const now = await run('host.refresh', { id });
+  if (now.setup === null) return now;
+  const message = `The setup script did not finish on ${host.name}. Retry it (coppice setup ${id}), or continue anyway (add --skip).`;
+  throw new CoppiceError('setup_failed', message, { threadId: id });
+}
+
+export function addHostCommands(program: Command): void {
+  const host = program.command('host').description('other machines that threads can work on, over SSH');
+  host
+    .command('add <name>')
+    .description('check a host and keep it; the name is whatever you give to ssh')
+    .option('--program <path>', 'where coppice is there, if the login shell does not find it')
+    .option('--path <dir>', "the current project's folder there")
+    .action(async (name: string, options: { program?: string; path?: string }, command: Command) => {
+      const added = await run('host.add', { name, program: options.program });
+      if (options.path !== undefined) await pickOnHost(name, (await currentProject(command)).id, options.path);
+      print(added, () => printable(`${name} is ready.`));
+    });
+
+  host
+    .command('list', { isDefault: true })
+    .description('list added hosts, and those in your SSH configuration')
+    .action(async () =>
+      print(await run('host.list', {}), (hosts) => {
+        const rows = hosts.map(({ name, added, problem, threads }) => [
+          name,
+          String(threads),
+          problem ?? (added ? 'added' : 'in the SSH configuration'),
+        ]);
+        return table(['HOST', 'THREADS', 'STATE'], rows, 'No hosts yet. Add one with coppice host add NAME.');
+      }),
+    );
+
+  host
+    .command('remove <name>')
+    .description('forget a host; nothing on it is deleted')
+    .option('--force', 'take its threads back as they were when they left')
+    .action(async (name: string, { force }: { force?: boolean }) => {
+      await run('host.remove', { name, force });
+      print({ name }, () => printable(`Removed ${name}.`));
+    });
+
+  program
+    .command('serve', { hidden: true })
+    .description('answer another Coppice on standard input and output')
+    .action(async () => (await import('../../main/hosts/serve')).serve());
+}

@@ -3,8 +3,9 @@ import { call } from '../../main/engine';
 import type { Project } from '../../shared/model';
 import { age, placeText, stateText, table, threadText } from '../format';
 import { print } from '../output';
-import { afterSetup, currentFolder, currentProject, run, threadId } from '../session';
+import { currentFolder, currentProject, run, threadId } from '../session';
 import { runTurn } from './conversation';
+import { pickOnHost, whenSetUp } from './hosts';
 
 interface NewOptions {
   local?: boolean;
@@ -14,6 +15,8 @@ interface NewOptions {
   title?: string;
   agent?: string;
   env?: string;
+  host?: string;
+  path?: string;
   setup: boolean;
 }
 
@@ -29,11 +32,13 @@ async function enclosingWorktree(project: Project, command: Command): Promise<st
 
 async function startThread(prompt: string | undefined, options: NewOptions, command: Command): Promise<void> {
   const name =
-    options.agent === 'shell'
+    options.agent === 'shell' || (options.agent && options.host)
       ? options.agent
       : await (await import('../../main/agents/registry')).chooseAgent(options.agent);
   const project = await currentProject(command);
+  await pickOnHost(options.host, project.id, options.path);
   const thread = await run('thread.start', {
+    host: options.host,
     projectId: project.id,
     location: options.local ? 'local' : 'worktree',
     worktreePath: options.local ? await enclosingWorktree(project, command) : options.worktree,
@@ -42,7 +47,7 @@ async function startThread(prompt: string | undefined, options: NewOptions, comm
     base: options.base,
     clean: options.clean,
     environment: options.setup ? options.env : null,
-  }).then(afterSetup);
+  }).then(whenSetUp);
   print(prompt ? await runTurn(thread.id, prompt) : thread, threadText);
 }
 
@@ -52,6 +57,8 @@ export function addThreadCommands(program: Command): void {
     .description('start a thread, by default in a new worktree with your uncommitted work')
     .addOption(new Option('--local', 'work in the checkout itself').conflicts(['base', 'clean', 'worktree']))
     .addOption(new Option('--worktree <dir>', 'work in an existing worktree').conflicts(['base', 'clean']))
+    .addOption(new Option('--host <host>', 'work on another machine').conflicts(['local', 'worktree']))
+    .option('--path <dir>', "the project's folder on that host")
     .option('--base <ref>', 'start from this branch, tag or commit')
     .option('--clean', 'leave uncommitted work out')
     .option('--title <title>', 'the default comes from the first prompt')
@@ -88,7 +95,10 @@ export function addThreadCommands(program: Command): void {
   program
     .command('show <id>')
     .description('show a thread')
-    .action(async (id) => print(await run('thread.get', { id }), threadText));
+    .action(async (id) => {
+      const thread = await run('thread.get', { id });
+      print(thread.host ? await run('host.refresh', { id: thread.id }) : thread, threadText);
+    });
 
   program
     .command('rename <id> <title>')
@@ -117,6 +127,6 @@ export function addThreadCommands(program: Command): void {
     .description('unarchive a thread and bring back its worktree')
     .option('--no-setup', 'run no setup script')
     .action(async (id, { setup }) =>
-      print(await run('thread.restore', { id: await threadId(id), noSetup: !setup }).then(afterSetup), threadText),
+      print(await run('thread.restore', { id: await threadId(id), noSetup: !setup }).then(whenSetUp), threadText),
     );
 }

@@ -3,6 +3,7 @@ import { Notification, powerSaveBlocker } from 'electron';
 import { t } from '../../shared/i18n';
 import { subscribe } from '../events';
 import { readSettings } from '../settings/store';
+import { orDamage } from '../storage/json-file';
 import { threads } from '../threads/store';
 import { titleOf } from '../threads/view';
 import { activeTurns, isRunning } from '../turns/activity';
@@ -37,7 +38,21 @@ function stayAwake(needed: boolean): void {
   }
 }
 
+/** A turn on a host is known from its thread's record, and needs this computer no more than to tell the user. */
+function followTurnsOnHosts(): void {
+  const waiting = new Map<string, boolean>();
+  subscribe((event) => {
+    if (event.type !== 'thread.changed') return;
+    const thread = orDamage(() => threads.find(event.id));
+    const seen = thread instanceof Error ? undefined : thread?.away?.seen;
+    if (!seen?.running) return waiting.delete(event.id) && seen && notify(event.id, false);
+    if (seen.needsApproval && !waiting.get(event.id)) notify(event.id, true);
+    waiting.set(event.id, seen.needsApproval);
+  });
+}
+
 export function followTurns(): void {
+  followTurnsOnHosts();
   let known = activeTurns();
   // The pause lets a queued prompt take over, and the turn's outcome reach its record.
   const compare = inBursts<void>(150, () => {

@@ -42,7 +42,7 @@ export interface Route {
 }
 
 /** A checkout without the thread's work. What was never a change to the user, such as line endings, is left alone. */
-function vacated(scan: Scan, position: Position): Source {
+export function vacated(scan: Scan, position: Position): Source {
   const clean = cleanSource(scan.work.repository, position);
   if (position.head !== scan.work.head) return clean;
   const changed = new Set(scan.work.files.filter(({ incidental }) => !incidental).map(({ name }) => name));

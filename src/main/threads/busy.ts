@@ -8,6 +8,7 @@ import { titleOf } from './view';
 
 /** The top of the checkout that the thread works in. */
 export function rootOf(thread: ThreadRecord): string | null | undefined {
+  if (thread.away) return undefined;
   if (thread.location === 'worktree' && thread.worktreeId) return worktrees.find(thread.worktreeId)?.path;
   return listProjects().find(({ id }) => id === thread.projectId)?.root;
 }

@@ -4,7 +4,7 @@ import { nameSome } from '../../shared/text';
 import type { Handlers } from '../operation';
 import { inSlices } from '../system/slices';
 import { cleanTitle } from './new-record';
-import { threads } from './store';
+import { isListed, threads } from './store';
 import { threadViewer, viewThread } from './view';
 
 function resolveId(prefix: string): string {
@@ -22,7 +22,9 @@ export const handlers: Handlers<'thread'> = {
   async list({ archived }) {
     const view = threadViewer();
     const views: Thread[] = [];
-    const wanted = (await threads.listInSlices()).filter((thread) => !thread.sideOf && (archived || !thread.archived));
+    const wanted = (await threads.listInSlices()).filter(
+      (thread) => isListed(thread) && (archived || !thread.archived),
+    );
     await inSlices(wanted, async (thread) => views.push(await view(thread)));
     return views.sort((a, b) => b.createdAt - a.createdAt);
   },

@@ -38,8 +38,17 @@ export function worktreePlace(project: ProjectRecord, worktree: WorktreeRecord):
   });
 }
 
+export function requireHere({ id, away, leaving }: ThreadRecord): void {
+  if (!away && !leaving) return;
+  const message = leaving
+    ? 'This thread is being handed to another machine. Try again once the two have been in touch.'
+    : `This thread is on ${away?.host ?? 'another machine'}. Hand it back to this one first.`;
+  throw new CoppiceError('worktree_unavailable', message, { threadId: id });
+}
+
 /** Throws if the folder is gone: a thread never falls back to Local. */
 export function placeOf(thread: ThreadRecord): Place {
+  requireHere(thread);
   const project = getProject(thread.projectId);
   if (thread.location === 'local' || !thread.worktreeId) return localPlace(project);
   return worktreePlace(project, worktrees.get(thread.worktreeId));

@@ -2,6 +2,34 @@ import * as z from 'zod/mini';
 import { agentChoice } from '../../shared/command';
 import { recordFolder } from '../storage/records';
 
+/** What only the thread's host knows of it. */
+export const seenOnHost = z.object({
+  location: z.enum(['local', 'worktree']),
+  cwd: z.string(),
+  branch: z.nullable(z.string()),
+  worktree: z.nullable(
+    z.object({
+      id: z.string(),
+      path: z.string(),
+      state: z.enum(['ready', 'removed', 'missing']),
+      removal: z.nullable(z.object({ at: z.number(), reason: z.enum(['archived', 'limit', 'user', 'unchanged']) })),
+    }),
+  ),
+  running: z.boolean(),
+  needsApproval: z.boolean(),
+  setup: z.nullable(z.enum(['pending', 'failed'])),
+});
+
+const away = z.object({
+  /** Null on a host that the thread has left, where no list shows it. */
+  host: z.nullable(z.string()),
+  /** Its project's id on the host. */
+  projectId: z.optional(z.string()),
+  /** Its work as it left, kept until it is back. */
+  captureId: z.nullable(z.string()),
+  seen: z.optional(seenOnHost),
+});
+
 const threadRecord = z.looseObject({
   version: z.number(),
   id: z.string(),
@@ -31,6 +59,14 @@ const threadRecord = z.looseObject({
   automationId: z.optional(z.string()),
   /** The thread whose agent started this one. */
   parentId: z.optional(z.string()),
+  /** Set while another machine owns it. The other fields then say where it was here. */
+  away: z.optional(z.nullable(away)),
+  /** The transfer that holds it still, until that has landed elsewhere or been given up. */
+  leaving: z.optional(z.nullable(z.object({ transferId: z.string(), host: z.optional(z.string()) }))),
+  /** The transfer that brought it here. */
+  arrivedBy: z.optional(z.string()),
+  /** Its worktree was only passed through, and is set up when the thread comes back. */
+  owesSetup: z.optional(z.boolean()),
   pinned: z.boolean(),
   archived: z.boolean(),
   unread: z.boolean(),
@@ -40,5 +76,7 @@ const threadRecord = z.looseObject({
 });
 
 export type ThreadRecord = z.infer<typeof threadRecord>;
+
+export const isListed = ({ sideOf, away }: ThreadRecord) => !sideOf && away?.host !== null;
 
 export const threads = recordFolder('threads', threadRecord, (id) => ({ type: 'thread.changed', id }));

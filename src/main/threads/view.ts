@@ -1,6 +1,7 @@
 import { CoppiceError } from '../../shared/errors';
 import type { Thread, ThreadWorktree } from '../../shared/model';
 import { currentBranch, findCheckout } from '../git/checkout';
+import { findHost } from '../hosts/store';
 import { listProjects } from '../projects/store';
 import { orDamage } from '../storage/json-file';
 import { activeTurns } from '../turns/activity';
@@ -28,6 +29,7 @@ export function threadViewer(): (thread: ThreadRecord) => Promise<Thread> {
   const projects = new Map(listProjects().map((project) => [project.id, project]));
   const turns = activeTurns();
   const worktreeOf = remembering(viewWorktree);
+  const problemOf = remembering((name) => findHost(name)?.problem ?? null);
   const branchAt = remembering((root) => {
     const checkout = findCheckout(root);
     return checkout && currentBranch(checkout);
@@ -39,6 +41,7 @@ export function threadViewer(): (thread: ThreadRecord) => Promise<Thread> {
     const worktree = thread.worktreeId ? worktreeOf(thread.worktreeId) : null;
     const inWorktree = location === 'worktree' ? worktree : null;
     const root = inWorktree ? inWorktree.state === 'ready' && inWorktree.path : project?.root;
+    const hostName = thread.away?.host ?? thread.leaving?.host;
     return {
       id,
       projectId,
@@ -51,6 +54,7 @@ export function threadViewer(): (thread: ThreadRecord) => Promise<Thread> {
         : (project?.path ?? thread.projectPath),
       branch: root ? await branchAt(root) : null,
       worktree,
+      host: hostName ? { name: hostName, problem: problemOf(hostName) } : null,
       visiting: location === 'local' && Boolean(thread.visitId),
       agent,
       pinned,
@@ -62,6 +66,7 @@ export function threadViewer(): (thread: ThreadRecord) => Promise<Thread> {
       setup,
       createdAt,
       updatedAt,
+      ...thread.away?.seen,
     };
   };
 }

@@ -52,7 +52,7 @@ const isPlain = ({ work }: Source) =>
   withSubmodules(work).every(({ index, files }) => index.length + files.length === 0) &&
   !work.submodules.some(({ moved }) => moved);
 
-async function surveyOrigin(local: Checkout, origin: WorktreeOrigin, signal: AbortSignal) {
+export async function surveyOrigin(local: Checkout, origin: WorktreeOrigin, signal: AbortSignal) {
   if ('capture' in origin) {
     const commit = origin.capture.work.head;
     const { ignored } = await surveyCommit(local, commit, signal);

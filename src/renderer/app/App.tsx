@@ -1,5 +1,6 @@
 import { Tooltip } from '@base-ui/react/tooltip';
 import { Suspense } from 'react';
+import { useHostConnections } from '../hosts/hosts';
 import { t } from '../i18n';
 import { Sidebar } from '../sidebar/Sidebar';
 import { usePaneOpen, useRoute } from '../state/navigation';
@@ -17,6 +18,7 @@ export function App() {
   const loaded = useWorkspace((workspace) => workspace.loaded);
   const sidebarOpen = usePaneOpen('sidebar');
   const route = useRoute();
+  useHostConnections();
   if (!loaded) return <div className="title-bar" />;
   return (
     <Tooltip.Provider delay={500}>

@@ -3,10 +3,11 @@ import type { Thread } from '../../shared/model';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
 import { withScriptApproval } from '../environments/TrustGate';
+import { HostFolder } from '../hosts/HostFolder';
 import { t } from '../i18n';
 import { refreshThread } from '../state/workspace';
 import { Button, Dialog, Field, Input, Spinner, Steps } from '../ui';
-import { handoffTitle } from './actions';
+import { type Destination, handoffTitle } from './actions';
 import { Blocker } from './Blocker';
 import { Consequences, Ends } from './PlanView';
 
@@ -20,12 +21,18 @@ function useSettled<T>(value: T): T {
   return settled;
 }
 
-export function HandoffDialog({ thread, onClose }: { thread: Thread; onClose(): void }) {
+interface Props {
+  thread: Thread;
+  destination: Destination;
+  onClose(): void;
+}
+
+export function HandoffDialog({ thread, destination, onClose }: Props) {
   const { id } = thread;
-  const to = thread.location === 'local' ? 'worktree' : 'local';
+  const { to, host } = destination;
   const [typed, setTyped] = useState<string | null>(null);
   const settled = useSettled(typed);
-  const request = { id, to, branch: settled?.trim() || undefined } as const;
+  const request = { id, to, host, branch: settled?.trim() || undefined } as const;
   const task = useTask();
   // Planned as if agreed to, so that the user sees what they are agreeing to.
   const query = useQuery(
@@ -56,7 +63,8 @@ export function HandoffDialog({ thread, onClose }: { thread: Thread; onClose(): 
     setTyped(name);
   };
   const cancel = task.busy ? task.cancel : onClose;
-  const beganInLocal = to === 'worktree' && !thread.visiting;
+  const beganInLocal = thread.location === 'local' && !thread.visiting;
+  const returns = !host && to === 'worktree' && (thread.visiting || thread.host);
   const hint = plan?.createsBranch
     ? t('This branch will be created.')
     : beganInLocal && !typed && t('Optional. Without a branch the worktree is detached, and Local stays on its own.');
@@ -64,7 +72,7 @@ export function HandoffDialog({ thread, onClose }: { thread: Thread; onClose(): 
   return (
     <Dialog
       size="md"
-      title={handoffTitle(thread)}
+      title={handoffTitle(thread, destination)}
       description={t('The conversation, its commits and its uncommitted work move together.')}
       onClose={cancel}
       onSubmit={() => ready && run()}
@@ -72,7 +80,7 @@ export function HandoffDialog({ thread, onClose }: { thread: Thread; onClose(): 
         <>
           <Button onClick={cancel}>{t('Cancel')}</Button>
           <Button type="submit" variant="primary" busy={task.busy} disabled={!ready}>
-            {plan?.setsAside ? t('Set aside and hand off') : thread.visiting ? t('Hand back') : t('Hand off')}
+            {plan?.setsAside ? t('Set aside and hand off') : returns ? t('Hand back') : t('Hand off')}
           </Button>
         </>
       }
@@ -106,6 +114,7 @@ export function HandoffDialog({ thread, onClose }: { thread: Thread; onClose(): 
             }}
             onLeave={onClose}
           />
+          {host && <HostFolder host={host} projectId={thread.projectId} onPicked={query.refresh} />}
           {plan && <Consequences plan={plan} />}
         </>
       )}

@@ -43,13 +43,16 @@ export const Ends = ({ plan }: { plan: HandoffPlan }) => (
       </thead>
       <tbody>
         {[plan.from, plan.to].map((end) => {
-          const { icon: Icon, label } = describeLocation(end);
+          const { icon: Icon, label } = describeLocation({
+            location: end.location,
+            host: end.host ? { name: end.host, problem: null } : null,
+          });
           return (
-            <tr key={end.location} className="border-t">
+            <tr key={end === plan.to ? 'to' : 'from'} className="border-t">
               <th className="pl-3 font-medium" title={end.path ? formatPath(end.path) : undefined}>
                 <span className="flex items-center gap-2">
                   <Icon className={clsx('size-3.5', end === plan.to ? 'text-accent' : 'text-muted')} />
-                  {label}
+                  <span className="truncate">{label}</span>
                 </span>
               </th>
               <State state={end.now} />

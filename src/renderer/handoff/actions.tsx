@@ -1,5 +1,5 @@
 import { ArrowLeftRight, GitMerge } from 'lucide-react';
-import type { Project, Thread } from '../../shared/model';
+import type { Location, Project, Thread } from '../../shared/model';
 import type { Action } from '../actions/registry';
 import { t } from '../i18n';
 import { describeLocation } from '../thread/location';
@@ -9,14 +9,24 @@ import { deferred } from '../ui/deferred';
 const HandoffDialog = deferred(() => import('./HandoffDialog'), 'HandoffDialog');
 const ApplyDialog = deferred(() => import('./ApplyDialog'), 'ApplyDialog');
 
-export const openHandoff = (thread: Thread) => showDialog((close) => <HandoffDialog thread={thread} onClose={close} />);
+export interface Destination {
+  to: Location;
+  host?: string;
+}
 
-export const handoffTitle = ({ location, visiting }: Thread) =>
-  location === 'worktree'
-    ? t('Hand off to Local')
-    : visiting
-      ? t('Hand back to the worktree')
-      : t('Hand off to a worktree');
+const usualDestination = ({ location, host }: Thread): Destination => ({
+  to: host || location === 'local' ? 'worktree' : 'local',
+});
+
+export const openHandoff = (thread: Thread, destination = usualDestination(thread)) =>
+  showDialog((close) => <HandoffDialog thread={thread} destination={destination} onClose={close} />);
+
+export function handoffTitle(thread: Thread, { to, host } = usualDestination(thread)): string {
+  if (host) return t('Hand off to {{host}}', { host });
+  if (to === 'local') return t('Hand off to Local');
+  if (thread.host) return t('Hand back to this computer');
+  return thread.visiting ? t('Hand back to the worktree') : t('Hand off to a worktree');
+}
 
 export function moveActions(thread: Thread, project: Project | undefined): Record<'handOff' | 'apply', Action> {
   const disabled = !project?.root || project.missing || thread.archived;
@@ -32,7 +42,7 @@ export function moveActions(thread: Thread, project: Project | undefined): Recor
       id: 'thread.apply',
       title: t('Apply to Local…'),
       icon: GitMerge,
-      disabled: disabled || thread.location === 'local' || !describeLocation(thread).available,
+      disabled: disabled || thread.host !== null || thread.location === 'local' || !describeLocation(thread).available,
       run: () => showDialog((close) => <ApplyDialog thread={thread} onClose={close} />),
     },
   };

@@ -5,6 +5,8 @@ import type { Location, Project } from '../../shared/model';
 import { useQuery } from '../engine/hooks';
 import { EnvironmentPicker } from '../environments/EnvironmentPicker';
 import { formatPath, formatPosition } from '../format';
+import { HostFolder } from '../hosts/HostFolder';
+import { HostPicker } from '../hosts/HostPicker';
 import { t, tn } from '../i18n';
 import { useCheckoutStatus } from '../state/checkout';
 import { navigate } from '../state/navigation';
@@ -17,6 +19,7 @@ interface Choices {
   base?: Branch | null;
   clean?: boolean;
   environment?: string | null;
+  host?: string;
 }
 
 /** By project. Kept outside the page, so that they are still there after a start that failed. */
@@ -25,7 +28,7 @@ const useChoices = create<Record<string, Choices | undefined>>(() => ({}));
 export function useStartOptions(project: Project, worktreePath: string | undefined) {
   const projectId = project.id;
   const [preferred, prefer] = useRemembered<Location>(`location:${projectId}`, project.parentId ? 'local' : 'worktree');
-  const { base, clean, environment } = useChoices((all) => all[projectId]) ?? {};
+  const { base, clean, environment, host } = useChoices((all) => all[projectId]) ?? {};
   const location = project.localOnlyReason ? 'local' : worktreePath ? 'worktree' : preferred;
   const fresh = location === 'worktree' && !worktreePath;
   const workIn = (worktreePath?: string) => navigate({ page: 'new', projectId, worktreePath });
@@ -33,7 +36,7 @@ export function useStartOptions(project: Project, worktreePath: string | undefin
     base,
     fresh,
     workIn,
-    request: { projectId, location, worktreePath, ...(fresh && { base: base?.ref, clean, environment }) },
+    request: { projectId, location, worktreePath, ...(fresh && { base: base?.ref, clean, environment, host }) },
     choose: (change: Choices) => useChoices.setState((all) => ({ [projectId]: { ...all[projectId], ...change } })),
     setLocation(next: Location) {
       prefer(next);
@@ -86,9 +89,10 @@ export function StartOptions({ project, options }: { project: Project; options: 
             { value: 'worktree', label: t('Worktree'), icon: Split, disabled: reason !== null },
           ]}
         />
-        {request.location === 'worktree' && <WorktreePicker project={project} options={options} />}
+        {request.location === 'worktree' && !request.host && <WorktreePicker project={project} options={options} />}
         {fresh && (
           <>
+            <HostPicker value={request.host} onChange={(host) => choose({ host })} />
             <BasePicker
               projectId={project.id}
               current={status}
@@ -128,6 +132,7 @@ export function StartOptions({ project, options }: { project: Project; options: 
           />
         )}
       </div>
+      {request.host && <HostFolder key={request.host} host={request.host} projectId={project.id} />}
     </div>
   );
 }

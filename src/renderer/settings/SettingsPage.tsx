@@ -6,6 +6,7 @@ import { PageFrame } from '../app/PageFrame';
 import { EditorSettings } from '../editors/EditorSettings';
 import { boot } from '../engine/client';
 import { EnvironmentSettings } from '../environments/EnvironmentSettings';
+import { HostSettings } from '../hosts/HostSettings';
 import { t } from '../i18n';
 import { useSettings } from '../state/workspace';
 import { Segmented, SettingsRow, SettingsSection, Switch } from '../ui';
@@ -47,6 +48,7 @@ const sections = {
   agents: AgentSettings,
   environments: EnvironmentSettings,
   editor: EditorSettings,
+  hosts: HostSettings,
   archived: ArchivedThreads,
   health: HealthCheck,
 };

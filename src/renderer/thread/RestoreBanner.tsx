@@ -34,13 +34,15 @@ function explain({ location, worktree, archived }: Thread, snapshotGone: boolean
 export function RestoreBanner({ thread }: { thread: Thread }) {
   const task = useTask();
   const refreshOn = ({ type }: EngineEvent) => type === 'worktrees.changed';
-  const snapshots = useQuery('worktree.snapshots', thread.worktree?.removal ? {} : null, { refreshOn }).data;
+  const snapshots = useQuery('worktree.snapshots', thread.worktree?.removal && !thread.host ? {} : null, {
+    refreshOn,
+  }).data;
   const state = explain(thread, snapshots?.every(({ path }) => path !== thread.worktree?.path) ?? false);
   if (!state) return null;
   const locate = () => withPickedFolder((path) => call('worktree.relocate', { threadId: thread.id, path }));
   const actions = (
     <>
-      {state.missing && <Button onClick={() => task.run(locate)}>{t('Locate…')}</Button>}
+      {state.missing && !thread.host && <Button onClick={() => task.run(locate)}>{t('Locate…')}</Button>}
       <Button variant="primary" busy={task.busy} onClick={() => task.run(() => restoreThread(thread))}>
         {t('Restore')}
       </Button>

@@ -69,7 +69,7 @@ export function ThreadHeader({ thread, project, available }: Props) {
         {available && (
           <>
             <RunMenu thread={thread} />
-            <OpenMenu thread={thread} />
+            {!thread.host && <OpenMenu thread={thread} />}
             {inGit && <ShipMenu thread={thread} />}
             <span className="mx-1 h-4 w-px shrink-0 bg-line-strong" />
             <IconButton
@@ -100,7 +100,7 @@ export function ThreadHeader({ thread, project, available }: Props) {
         )}
         {!handOff.disabled && (
           <Button size="sm" icon={ArrowLeftRight} onClick={handOff.run}>
-            {thread.visiting ? t('Hand back') : t('Hand off')}
+            {thread.visiting || thread.host ? t('Hand back') : t('Hand off')}
           </Button>
         )}
       </div>

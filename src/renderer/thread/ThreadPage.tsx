@@ -6,6 +6,7 @@ import { Conversation } from '../conversation/Conversation';
 import { call } from '../engine/client';
 import { SetupPanel } from '../environments/SetupPanel';
 import { SetAsideBanners } from '../handoff/SetAsideBanner';
+import { HostBanner } from '../hosts/HostBanner';
 import { t } from '../i18n';
 import { MissingProject } from '../projects/MissingProject';
 import { RaceBanner } from '../races/RaceBanner';
@@ -56,6 +57,7 @@ function ThreadView({ thread }: { thread: Thread }) {
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="mx-auto flex max-h-1/2 w-full max-w-3xl shrink-0 flex-col gap-2 overflow-y-auto px-6 pt-3 empty:hidden">
             {project?.missing ? <MissingProject project={project} /> : <RestoreBanner thread={thread} />}
+            <HostBanner thread={thread} />
             <SetAsideBanners projectId={thread.projectId} />
             <RaceBanner threadId={thread.id} />
             <SetupPanel thread={thread} />
@@ -104,7 +106,8 @@ export function ThreadPage({ id }: { id: string }) {
   const thread = useThread(id);
   const [looked, setLooked] = useState(false);
   useEffect(() => void refreshThread(id).then(() => setLooked(true)), [id]);
-  if (thread) return <ThreadView thread={thread} />;
+  // Whatever the view watches and reads starts afresh on another machine.
+  if (thread) return <ThreadView key={thread.host && `${thread.host.name}:${thread.cwd}`} thread={thread} />;
   return (
     <>
       <TitleBar title={t('Thread')} />

@@ -2,11 +2,11 @@ import { GitBranch, GitCommitHorizontal } from 'lucide-react';
 import type { CheckoutStatus } from '../../shared/commands/checkout';
 import { type ErrorData, fromErrorData } from '../../shared/errors';
 import type { Project, Thread } from '../../shared/model';
-import { copyPath } from '../actions/desktop';
-import { formatPath, formatPosition } from '../format';
+import { formatPosition } from '../format';
+import { LocationItems } from '../hosts/LocationItems';
 import { t, tn } from '../i18n';
 import { openPane } from '../state/navigation';
-import { attempt, Badge, Button, DiffStat, showError, Tooltip } from '../ui';
+import { Badge, Button, DiffStat, Menu, showError } from '../ui';
 import { describeLocation } from './location';
 
 interface Props {
@@ -24,11 +24,16 @@ export function Whereabouts({ thread, project, status, error }: Props) {
   const quiet = { size: 'sm', variant: 'ghost', className: 'px-1.5!' } as const;
   return (
     <div data-testid="whereabouts" className="flex min-w-0 flex-1 items-center gap-1 text-xs text-muted">
-      <Tooltip label={t('Copy path: {{path}}', { path: formatPath(thread.cwd) })}>
-        <Button {...quiet} icon={icon} onClick={() => attempt(() => copyPath(thread.cwd))}>
-          {label}
-        </Button>
-      </Tooltip>
+      <Menu
+        align="start"
+        trigger={
+          <Button {...quiet} chevron icon={icon}>
+            {label}
+          </Button>
+        }
+      >
+        <LocationItems thread={thread} project={project} />
+      </Menu>
       {position && (
         <span className="flex min-w-0 items-center gap-1.5 px-1.5" title={position.branch ?? position.head ?? ''}>
           <PositionIcon className="size-3.5" />
@@ -48,7 +53,7 @@ export function Whereabouts({ thread, project, status, error }: Props) {
           <DiffStat added={status.added} removed={status.removed} />
         </Button>
       )}
-      {error && (
+      {error && !thread.host?.problem && (
         <Button {...quiet} onClick={() => showError(fromErrorData(error))}>
           <span className="text-danger">{t('Git status failed')}</span>
         </Button>

@@ -1,8 +1,13 @@
-import { CircleDashed, Laptop, Split } from 'lucide-react';
+import { CircleDashed, Laptop, Server, ServerOff, Split } from 'lucide-react';
 import type { Thread } from '../../shared/model';
 import { t } from '../i18n';
 
-export function describeLocation({ location, worktree }: Pick<Thread, 'location'> & Partial<Thread>) {
+export function describeLocation({ location, worktree, host }: Pick<Thread, 'location'> & Partial<Thread>) {
+  if (host) {
+    const available = location === 'local' || !worktree || worktree.state === 'ready';
+    const label = host.problem ? t('{{host}} (unreachable)', { host: host.name }) : host.name;
+    return { icon: host.problem ? ServerOff : Server, label, available };
+  }
   if (location === 'local') return { icon: Laptop, label: t('Local'), available: true };
   if (!worktree || worktree.state === 'ready') return { icon: Split, label: t('Worktree'), available: true };
   const label = worktree.state === 'removed' ? t('Worktree removed') : t('Worktree missing');

@@ -5,6 +5,8 @@ import type { Location, Position, Thread, WorkSummary } from '../model';
 
 export interface HandoffEnd {
   location: Location;
+  /** Absent on this computer. */
+  host?: string;
   /** Null for a worktree that the handoff will create. */
   path: string | null;
   now: (Position & { changes: number }) | null;
@@ -49,6 +51,8 @@ export interface SetAside {
 const request = {
   id,
   to: z.enum(['local', 'worktree']),
+  /** The SSH host that it goes to, where it gets a worktree. The default is this computer. */
+  host: z.optional(z.string()),
   branch: z.optional(z.string()),
   /** Consent to displace what the destination holds. */
   swap: z.optional(z.boolean()),

@@ -1,3 +1,42 @@
-export const host = {};
+import * as z from 'zod/mini';
+import { id, returning } from '../command';
+import type { Thread } from '../model';
 
-export type HostEvent = never;
+export interface Host {
+  /** What `ssh` is given. */
+  name: string;
+  /** False for one that is only in the SSH configuration. */
+  added: boolean;
+  /** Why the last attempt to reach it failed. */
+  problem: string | null;
+  /** The unarchived threads that are there. */
+  threads: number;
+}
+
+export interface HostProject {
+  id: string;
+  path: string;
+  /** Why a thread of the project that was asked about cannot work in it. */
+  mismatch: 'history' | 'subfolder' | null;
+}
+
+const name = z.string();
+
+export const host = {
+  /** Connects to none of them. */
+  list: returning<Host[]>().from({}),
+  /** Connects, checks the version there, and keeps the host. `program` is the path of `coppice` there. */
+  add: returning<Host>().from({ name, program: z.optional(z.string()) }),
+  /** `force` takes the threads that are there back as they were when they left. */
+  remove: returning().from({ name, force: z.optional(z.boolean()) }),
+  /** The host's projects, the best match first. */
+  projects: returning<HostProject[]>().from({ name, projectId: id }),
+  /** Makes a folder on the host the place for this project's threads. */
+  pick: returning<HostProject>().from({ name, projectId: id, path: z.string() }),
+  /** Asks the thread's host how it is. If that cannot be reached, gives what was last known. */
+  refresh: returning<Thread>().from({ id }),
+  /** Until it is cancelled, stays connected to the hosts that have threads, and passes on their events. */
+  follow: returning().from({}),
+};
+
+export type HostEvent = { type: 'hosts.changed' };

@@ -24,6 +24,8 @@ export const thread = {
     worktreePath: z.optional(z.string()),
     /** An environment's name. The default is the project's default; null runs no setup. */
     environment: z.optional(z.nullable(z.string())),
+    /** Starts it in a new worktree on this SSH host. */
+    host: z.optional(z.string()),
   }),
   update: returning<Thread>().from({
     id,

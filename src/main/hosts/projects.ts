@@ -1,0 +1,101 @@
+// Finds a project's counterpart on a host: the same repository by its history, and the same subfolder.
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { id } from '../../shared/command';
+import type { HostProject } from '../../shared/commands/host';
+import type { Input } from '../../shared/contract';
+import { CoppiceError } from '../../shared/errors';
+import { nameSome } from '../../shared/text';
+import { findCheckout } from '../git/checkout';
+import { requirePosition } from '../git/refs';
+import { changeProjects, getProject, listProjects, type ProjectRecord } from '../projects/store';
+import { localPlace, requireCheckout } from '../threads/place';
+import type { Link } from './link';
+import { findHost } from './store';
+import { existingAmong, listCommits } from './transfer/commits';
+
+const subfolderOf = ({ root, path: folder }: ProjectRecord) =>
+  path.relative(root ?? folder, folder).replaceAll(path.sep, '/');
+
+/** Runs on the host. */
+export async function matchProjects({ commits, subfolder }: Input<'peer.match'>): Promise<HostProject[]> {
+  const listed = listProjects().filter(({ hidden }) => !hidden);
+  const mainFirst = listed.sort((a, b) => Number(a.parentId !== null) - Number(b.parentId !== null));
+  const judged = mainFirst.map(async (project): Promise<HostProject[]> => {
+    const checkout = project.root && findCheckout(project.root);
+    if (!checkout) return [];
+    const shared = await existingAmong(checkout.repository, commits).catch(() => []);
+    const mismatch = shared.length === 0 ? 'history' : subfolderOf(project) === subfolder ? null : 'subfolder';
+    return [{ id: project.id, path: project.path, mismatch }];
+  });
+  return (await Promise.all(judged)).flat();
+}
+
+const hostProjects = z.array(
+  z.object({ id, path: z.string(), mismatch: z.nullable(z.enum(['history', 'subfolder'])) }),
+);
+
+/** Recent commits settle it at once, shallow clones included. Only without those is all of history walked. */
+export async function projectsOn(
+  host: string,
+  link: Link,
+  projectId: string,
+  picked = findHost(host)?.picks[projectId],
+) {
+  const project = getProject(projectId);
+  const checkout = requireCheckout(localPlace(project));
+  const { head } = await requirePosition(checkout);
+  const rank = (it: HostProject) => (it.mismatch ? (it.mismatch === 'subfolder' ? 2 : 3) : Number(it.id !== picked));
+  const commits: string[] = [];
+  let found: HostProject[] = [];
+  for (const sample of [['--first-parent', '--max-count=100'], ['--max-parents=0']]) {
+    commits.push(...(await listCommits(checkout.repository, [head], sample)));
+    found = hostProjects.parse(await link.call('peer.match', { commits, subfolder: subfolderOf(project) }));
+    if (found.some((it) => !it.mismatch && (!picked || it.id === picked))) break;
+  }
+  return found.sort((a, b) => rank(a) - rank(b));
+}
+
+export function mismatchOn(host: string, projectId: string, found: HostProject[]): CoppiceError {
+  const project = getProject(projectId);
+  const paths = (kind: HostProject['mismatch']) =>
+    nameSome(found.filter(({ mismatch }) => mismatch === kind).map((it) => it.path));
+  const folder = subfolderOf(project) ? `its subfolder ${subfolderOf(project)}` : 'its top folder';
+  const cause = paths('subfolder')
+    ? `${paths('subfolder')} on ${host} is the same repository, but ${project.name} is ${folder}.`
+    : paths('history')
+      ? `No commit of ${project.name} is in ${paths('history')} on ${host}.`
+      : `${host} has no Git project yet.`;
+  return new CoppiceError(
+    'project_mismatch',
+    `${cause} Name the folder there that is a clone of ${project.name} (--path).`,
+  );
+}
+
+export async function counterpartOn(host: string, link: Link, projectId: string): Promise<HostProject> {
+  const found = await projectsOn(host, link, projectId);
+  if (found[0] && !found[0].mismatch) return found[0];
+  throw mismatchOn(host, projectId, found);
+}
+
+/** Only ever from here to a host. What a host trusts counts for nothing on this computer. */
+export async function shareTrust(link: Link, projectId: string, hostProjectId: string): Promise<void> {
+  const { parentId } = getProject(projectId);
+  const owners = listProjects().filter((project) => project.id === projectId || project.id === parentId);
+  const trusted = owners.some((owner) => owner.trusted);
+  const approvedScripts = owners.flatMap((owner) => owner.approvedScripts);
+  if (trusted || approvedScripts.length > 0)
+    await link.call('peer.trust', { projectId: hostProjectId, trusted, approvedScripts });
+}
+
+/** Runs on the host. */
+export async function acceptTrust({ projectId, trusted, approvedScripts }: Input<'peer.trust'>): Promise<void> {
+  const widen = (project: ProjectRecord) => ({
+    ...project,
+    trusted: project.trusted || trusted,
+    approvedScripts: [...new Set([...project.approvedScripts, ...approvedScripts])],
+  });
+  const project = getProject(projectId);
+  if (JSON.stringify(widen(project)) === JSON.stringify(project)) return;
+  await changeProjects((projects) => projects.map((other) => (other.id === projectId ? widen(other) : other)));
+}

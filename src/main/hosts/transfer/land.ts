@@ -1,0 +1,197 @@
+// The end that a thread arrives at. The commit of `land` is the instant at which the thread changes owner.
+import fs from 'node:fs';
+import type { Input } from '../../../shared/contract';
+import { CoppiceError } from '../../../shared/errors';
+import { describePosition, nameSome } from '../../../shared/text';
+import { changedMeanwhile, retryIfChanged } from '../../capture/changed';
+import { displayPath, sameContent, versionAt } from '../../capture/contents';
+import type { Scan } from '../../capture/scan';
+import { saveCapture } from '../../capture/store';
+import { allFiles, onBranch, type Source } from '../../capture/work';
+import { bringBack } from '../../cleanup/restore';
+import { beginSetup } from '../../environments/setup';
+import { fileAt, nameToText } from '../../git/names';
+import { claimBranch } from '../../handoff/branches';
+import { withRepositoryLock } from '../../journal/repository-lock';
+import { type Transaction, transact } from '../../journal/transaction';
+import { runMoves } from '../../move/move';
+import { planMove } from '../../move/plan';
+import type { Operation } from '../../operation';
+import { newId } from '../../storage/ids';
+import { formatVersion } from '../../storage/json-file';
+import { withLock } from '../../storage/locks';
+import { deleteTree } from '../../system/delete';
+import { listFolder, makePrivateFolder, readIfPresent } from '../../system/files';
+import { inSlices } from '../../system/slices';
+import { newThreadRecord } from '../../threads/new-record';
+import { folderIn } from '../../threads/place';
+import { type ThreadRecord, threads } from '../../threads/store';
+import { appendNotice } from '../../transcripts/store';
+import { requestUpkeepFor } from '../../upkeep/due';
+import { furnish } from '../../worktrees/create';
+import { newWorktreeRecord, reserveWorktree } from '../../worktrees/reserve';
+import { findSpare } from '../../worktrees/spare';
+import { surveyCommit } from '../../worktrees/survey';
+import { type Destination, displaces, environmentToSetUp, observeDestination, requireRoom } from './arrival';
+import { parcelLock, parcelPath } from './chunks';
+import { localOf } from './commits';
+import { checkParcel, type Parcel } from './parcel';
+import { ignoredAmong } from './sendable';
+import { type Unpacked, unpack } from './unpack';
+
+interface Landing extends Unpacked {
+  input: Input<'peer.land'>;
+  parcel: Parcel;
+  operation: Operation;
+  warnings: string[];
+}
+
+/** Names the one transfer that may land. */
+const ticketOf = (threadId: string) => parcelPath(threadId, 'ticket');
+
+export const expectParcel = ({ threadId, transferId, chunks }: Input<'peer.expect'>) =>
+  withLock(parcelLock(threadId), () => {
+    makePrivateFolder(parcelPath(threadId, 'in'));
+    fs.writeFileSync(ticketOf(threadId), transferId);
+    const here = new Set(listFolder(parcelPath(threadId, 'in')));
+    return [...new Set(chunks)].filter((chunk) => !here.has(chunk));
+  });
+
+export const outcomeOf = ({ threadId, transferId, projectId }: Input<'peer.outcome'>) =>
+  withLock(parcelLock(threadId), async () => {
+    if (readIfPresent(ticketOf(threadId))?.toString() === transferId) fs.rmSync(ticketOf(threadId));
+    // Taking the lock finishes or undoes a landing whose process died.
+    await withRepositoryLock(localOf(projectId).repository, () => {});
+    return threads.find(threadId)?.arrivedBy === transferId;
+  });
+
+async function setAside(transaction: Transaction, { project }: Destination, scan: Scan): Promise<void> {
+  const id = newId();
+  transaction.onUndo({ do: 'dropCapture', id });
+  await saveCapture(id, scan);
+  const where = { projectId: project.id, path: scan.checkout.root };
+  const record = { version: formatVersion, id, ...where, threadId: null, problem: null, createdAt: Date.now() };
+  transaction.onCommit({ do: 'write', store: 'setAsides', record });
+}
+
+const verify = (root: string, { work, locate }: Source) =>
+  inSlices(allFiles(work), async (file) => {
+    if (file.kind !== 'file' && file.kind !== 'link') return;
+    if (!(await sameContent(versionAt(fileAt(root, file.name)), { content: file, file: locate(file.name) })))
+      throw changedMeanwhile(displayPath(root, file.name));
+  });
+
+/** Gives the worktree's record as it will be, and the worktree as it is. */
+async function worktreeFor(transaction: Transaction, { project, local, record, scan }: Destination, landing: Landing) {
+  const { head } = landing.source.work;
+  if (record && scan) return { record: { ...record, head, lastUsedAt: Date.now() }, scan };
+  const reservation = await reserveWorktree(transaction, local, { head, spare: await findSpare(local) });
+  const fields = { ...reservation, repository: local.repository, head, ownerId: landing.input.threadId };
+  return { record: newWorktreeRecord(project, fields), scan: await reservation.fill(landing.operation) };
+}
+
+async function carryOut(
+  transaction: Transaction,
+  destination: Destination,
+  landing: Landing,
+  fields: Partial<ThreadRecord>,
+) {
+  const { project, local, earlier } = destination;
+  const { input, parcel, source, operation } = landing;
+  const { signal } = operation;
+  const { head } = source.work;
+  const branch =
+    input.branch === null
+      ? null
+      : await claimBranch(local, destination, input.branch, head, [destination.record?.path]);
+  const { record, scan } = await worktreeFor(transaction, destination, landing);
+  const plan = await planMove(scan, onBranch(source, input.branch));
+  const warnings: string[] = [];
+  if (displaces(destination)) {
+    await setAside(transaction, destination, scan);
+    warnings.push(`Set aside the work that ${record.path} held.`);
+  }
+  await runMoves(transaction, [plan], { branch, signal, openFolders: [folderIn(record.path, project)] });
+  await verify(record.path, source);
+  if (!destination.scan) {
+    const { ignored } = await surveyCommit(local, head, signal);
+    warnings.push(...(await furnish(transaction, project, scan, ignored, operation)));
+  }
+  const hidden = (await ignoredAmong(record.path, source.work)).map(nameToText);
+  if (hidden.length > 0)
+    warnings.push(`Git ignores ${nameSome(hidden)} on this machine, so a later handoff will not take that along.`);
+
+  // Apply to Local measures from the base once the thread has been brought up to date with it.
+  const appliedCaptureId = earlier?.base?.commit === parcel.thread.base?.commit ? earlier?.appliedCaptureId : null;
+  const thread = newThreadRecord(project, {
+    ...earlier,
+    ...parcel.thread,
+    ...fields,
+    id: input.threadId,
+    projectId: project.id,
+    projectPath: project.path,
+    location: 'worktree',
+    worktreeId: record.id,
+    appliedCaptureId: appliedCaptureId ?? null,
+    session: landing.hasAgentHistory ? parcel.thread.session : undefined,
+    archived: false,
+    away: null,
+    leaving: null,
+    arrivedBy: input.transferId,
+    updatedAt: Date.now(),
+  });
+  signal.throwIfAborted();
+  const environment = fields.environment ?? record.environment;
+  transaction.onCommit(
+    ...landing.conversation,
+    { do: 'write', store: 'worktrees', record: { ...record, environment } },
+    { do: 'write', store: 'threads', record: thread },
+  );
+  if (earlier?.away?.captureId) transaction.onCommit({ do: 'dropCapture', id: earlier.away.captureId });
+  return warnings;
+}
+
+async function attempt(landing: Landing): Promise<void> {
+  const { input, parcel, operation } = landing;
+  let destination = await observeDestination(input, operation.signal);
+  await requireRoom(destination, input);
+  const { project, local, record } = destination;
+  const environment = await environmentToSetUp(destination, {
+    ...parcel.thread,
+    noSetup: input.noSetup || parcel.thread.noSetup,
+  });
+  if (record && !destination.scan) {
+    landing.warnings.push(...(await bringBack(project, record, operation)).warnings);
+    threads.update(input.threadId, { owesSetup: true });
+    destination = await observeDestination(input, operation.signal);
+    await requireRoom(destination, input);
+  }
+  const setup = environment?.hasSetup ? 'pending' : null;
+  const fields = { setup, owesSetup: false, ...(environment && { environment: environment.name }) } as const;
+  const warnings = await transact(local.repository, (transaction) =>
+    carryOut(transaction, destination, landing, fields),
+  );
+  const position = describePosition({ head: parcel.work.head, branch: input.branch });
+  appendNotice(input.threadId, 'handoff', `${input.notice}${input.branch ? ' on' : ','} ${position}.`);
+  for (const warning of [...landing.warnings, ...warnings]) appendNotice(input.threadId, 'warning', warning);
+  if (setup) beginSetup(input.threadId);
+  requestUpkeepFor(local);
+}
+
+export function land(input: Input<'peer.land'>, operation: Operation): Promise<void> {
+  const { threadId, transferId, projectId } = input;
+  const { signal } = operation;
+  const { repository } = localOf(projectId);
+  const folder = parcelPath(threadId, 'unpacked');
+  return withLock(parcelLock(threadId), async () => {
+    if (readIfPresent(ticketOf(threadId))?.toString() !== transferId)
+      throw new CoppiceError('cancelled', 'This handoff has been given up.');
+    const parcel = checkParcel(input.parcel);
+    // A journal that is left from a crash may still need the folder.
+    await withRepositoryLock(repository, () => deleteTree(folder), signal);
+    const unpacked = await unpack(input, parcel, folder, signal);
+    const landing = { ...unpacked, input, parcel, operation, warnings: [...parcel.warnings] };
+    await withRepositoryLock(repository, () => retryIfChanged(() => attempt(landing)), signal);
+    await deleteTree(parcelPath(threadId));
+  });
+}

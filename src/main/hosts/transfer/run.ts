@@ -1,0 +1,54 @@
+// A handoff to a host, back from one, or from one to another by way of this computer.
+import type { Input } from '../../../shared/contract';
+import { fromErrorData } from '../../../shared/errors';
+import type { Thread } from '../../../shared/model';
+import { handOff } from '../../handoff/run';
+import type { Operation } from '../../operation';
+import { withLock } from '../../storage/locks';
+import { threads } from '../../threads/store';
+import { viewThread } from '../../threads/view';
+import { useHost } from '../manage';
+import { shareTrust } from '../projects';
+import { transferLock } from '../store';
+import { cross } from './cross';
+import { here } from './ends';
+import { findCrossing } from './plan';
+import { settleThread } from './settle';
+
+async function travel(request: Input<'handoff.run'>, operation: Operation): Promise<void> {
+  const { id: threadId, swap, noSetup } = request;
+  await settleThread(threadId, request.host);
+  operation.progress({ step: 'Reading both checkouts' });
+  const { from, to, projectId, plan } = await findCrossing(request, operation);
+  if (plan.blocker) throw fromErrorData(plan.blocker);
+  if (from.host === to.host) return;
+  const ownProjectId = threads.get(threadId).projectId;
+  const branch = plan.branch;
+
+  if (from.host) {
+    const passing = to.host !== undefined || request.to === 'local';
+    const hadWorktree = threads.get(threadId).worktreeId !== null;
+    const notice = `Handed back from ${from.host} to the worktree`;
+    const landing = {
+      threadId,
+      projectId: ownProjectId,
+      branch: passing ? null : branch,
+      swap,
+      noSetup: noSetup || passing,
+      notice,
+    };
+    await cross({ from, to: here, host: from.host, landing }, operation);
+    if (passing && !hadWorktree) threads.update(threadId, { owesSetup: true });
+  }
+  if (to.host) {
+    await shareTrust(await useHost(to.host, operation.signal), ownProjectId, projectId);
+    const landing = { threadId, projectId, branch, swap, noSetup, notice: `Handed off to ${to.host}` };
+    await cross({ from: here, to, host: to.host, landing }, operation);
+  }
+  if (request.to === 'local') await handOff({ ...request, branch: branch ?? undefined }, operation);
+}
+
+export async function handOffAcross(request: Input<'handoff.run'>, operation: Operation): Promise<Thread> {
+  await withLock(transferLock(request.id), () => travel(request, operation), operation.signal);
+  return viewThread(threads.get(request.id));
+}

@@ -1,0 +1,92 @@
+// What one engine asks of another to move a thread. The computer that opened the connection asks both ends.
+import * as z from 'zod/mini';
+import { id, returning } from '../command';
+import type { ErrorData } from '../errors';
+import type { WorkSummary } from '../model';
+import type { HandoffEnd } from './handoff';
+import type { HostProject } from './host';
+
+export const commitId = z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/));
+
+/** Also in the spellings that Windows and macOS take for it. */
+const isGitFolder = (part: string) =>
+  /^(\.git|git~1)[. ]*(:|$)/i.test(part.replace(/\xe2\x80[\x8c-\x8f\xaa-\xae]|\xe2\x81[\xaa-\xaf]|\xef\xbb\xbf/g, ''));
+
+export const staysInside = (name: string) =>
+  !/[\0\u0100-\uffff]/.test(name) &&
+  name.split('/').every((part) => part !== '') &&
+  name.split(/[/\\]/).every((part) => part !== '.' && part !== '..' && !isGitFolder(part));
+
+/** A path inside a checkout, one character per byte. */
+export const innerName = z.string().check(z.maxLength(4096), z.refine(staysInside));
+
+/** A submodule's path, or the empty text for the repository itself. */
+const module = z.union([z.literal(''), innerName]);
+const commits = z.array(commitId);
+const chunk = z.string().check(z.regex(/^[0-9a-f]{64}$/));
+const transfer = { threadId: id, transferId: id };
+const destination = {
+  threadId: id,
+  projectId: id,
+  branch: z.nullable(z.string()),
+  swap: z.optional(z.boolean()),
+  noSetup: z.optional(z.boolean()),
+};
+
+export interface Departure {
+  end: HandoffEnd;
+  head: string;
+  /** The branch that the thread takes along. */
+  branch: string | null;
+  moves: WorkSummary;
+  running: boolean;
+  blocker: ErrorData | null;
+}
+
+export interface Arrival extends Pick<HandoffEnd, 'path' | 'now'> {
+  /** Where the branch is there, if it exists. */
+  tip: string | null;
+  setsAside: WorkSummary | null;
+  blocker: ErrorData | null;
+}
+
+export const peer = {
+  /** Until it is cancelled, sends events for what other processes do. */
+  watch: returning().from({}),
+  match: returning<HostProject[]>().from({ commits, subfolder: z.string() }),
+  /** Passes on what the user has trusted and approved for the same repository. */
+  trust: returning().from({ projectId: id, trusted: z.boolean(), approvedScripts: z.array(z.string()) }),
+  note: returning().from({ threadId: id, text: z.string() }),
+
+  departure: returning<Departure>().from({ threadId: id }),
+  contains: returning<boolean>().from({ threadId: id, head: commitId, commit: commitId }),
+  /** Stops the thread, holds it still and captures its work. Gives the modules that have commits to send. */
+  freeze: returning<string[]>().from(transfer),
+  /** The newest commits of a capture that `common` do not include. */
+  offer: returning<string[]>().from({ ...transfer, module, common: commits, count: z.int().check(z.positive()) }),
+  /** `common` is null for a submodule that the destination lacks. */
+  pack: returning<{ parcel: unknown; chunks: string[] }>().from({
+    ...transfer,
+    modules: z.array(z.object({ module, common: z.nullable(commits) })),
+  }),
+  readChunk: returning<string>().from({ threadId: id, chunk }),
+  /** Lets go of a thread that has arrived, or else lets it work again. Gives a warning, if any. */
+  conclude: returning<string | null>().from({ ...transfer, arrived: z.boolean() }),
+
+  arrival: returning<Arrival>().from(destination),
+  /** Those of the commits that the project has. Null if it lacks the submodule. */
+  has: returning<string[] | null>().from({ projectId: id, module, commits }),
+  /** Gives the chunks that an earlier attempt has not left here. */
+  expect: returning<string[]>().from({ ...transfer, chunks: z.array(chunk) }),
+  writeChunk: returning().from({ threadId: id, chunk, data: z.string() }),
+  /** Checks and unpacks the parcel. Once this commits, the thread is here. */
+  land: returning().from({
+    ...destination,
+    ...transfer,
+    parcel: z.unknown(),
+    chunks: z.array(chunk),
+    notice: z.string(),
+  }),
+  /** Whether the transfer landed. If it has not, it no longer can. */
+  outcome: returning<boolean>().from({ ...transfer, projectId: id }),
+};

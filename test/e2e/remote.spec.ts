@@ -1,0 +1,111 @@
+import { startHost } from '../support/host';
+import { exists, read, write } from '../support/world';
+import { test as base, expect } from './support/app';
+import { button, send, sidebarRow, startWithShell, whereabouts } from './support/steps';
+
+const test = base.extend<{ big: Awaited<ReturnType<typeof startHost>> }>({
+  big: async ({ world, app }, use) => {
+    const big = await startHost(world);
+    await use(big);
+    await app.quit();
+    await big.close();
+  },
+});
+
+test('a thread goes to a host with its work, runs a turn there, and comes back', { tag: '@remote' }, async ({
+  app,
+  world,
+  big,
+}) => {
+  let page = await app.launch();
+  const thread = await app.openThread();
+  world.dirty(thread.cwd);
+  const before = world.work(thread.cwd);
+  write(thread.cwd, { '.env': 'SECRET=1' });
+  const conversation = () => page.getByRole('log', { name: 'Conversation' });
+
+  await button(whereabouts(page), 'Worktree').click();
+  await expect(page.getByRole('menu')).toContainText('big');
+  await app.screenshots('host-menu');
+  await page.getByRole('menu').getByText('big', { exact: true }).click();
+  const dialog = page.getByRole('dialog', { name: 'Hand off to big' });
+  await dialog.getByRole('textbox', { name: 'Branch' }).fill('main');
+  await expect(dialog.getByRole('alert')).toContainText('On big: The branch main is checked out in');
+  await dialog.getByRole('textbox', { name: 'Branch' }).fill('tax');
+  await expect(button(dialog, 'Hand off')).toBeEnabled();
+  await app.screenshots('host-dialog');
+  await app.expectAccessible();
+  await button(dialog, 'Hand off').click();
+  await expect(dialog).toBeHidden();
+  await expect(button(whereabouts(page), 'big')).toBeVisible();
+  await expect(sidebarRow(page, 'Add tax').getByRole('img', { name: 'big' })).toBeVisible();
+  const { cwd } = await app.call('thread.get', { id: thread.id });
+  expect(big.state(cwd)).toEqual({ ...before, branch: 'tax' });
+
+  await button(page, 'Terminal').click();
+  await page.locator('.xterm').click();
+  await page.keyboard.type('echo $HOME > home.txt\n');
+  await expect.poll(() => exists(cwd, 'home.txt') && read(cwd, 'home.txt')).toBe(`${big.root}\n`);
+  await button(page, 'Changes').click();
+  await expect(page.getByText('home.txt', { exact: true }).first()).toBeVisible();
+  await app.screenshots('host-thread');
+  await button(page, 'Terminal').click();
+  await button(page, 'Changes').click();
+
+  const waitFor = (name) => `until [ -e ${name}.db ]; do sleep 0.05; done`;
+  await send(
+    page,
+    `echo step $((0+1)); ${waitFor('one')}; echo step $((1+1)); ${waitFor('two')}; echo step $((1+2)) | tee made.txt`,
+  );
+  await expect(conversation()).toContainText('step 1');
+  await big.stop();
+  await expect(page.getByText('big is unreachable')).toBeVisible();
+  await app.screenshots('host-unreachable');
+  write(cwd, { 'one.db': '' });
+  await big.start();
+  await expect(conversation()).toContainText('step 2');
+  await expect(page.getByText('big is unreachable')).toBeHidden();
+
+  await app.quit();
+  write(cwd, { 'two.db': '' });
+  await expect.poll(() => exists(cwd, 'made.txt')).toBe(true);
+  page = await app.launch();
+  await expect(conversation()).toContainText('step 3');
+  await expect(sidebarRow(page, 'Add tax').getByLabel('Running')).toBeHidden();
+
+  const { 'one.db': _one, 'two.db': _two, ...files } = big.work(cwd).files;
+  const there = big.state(cwd);
+  await button(page, 'Hand back').click();
+  await button(page.getByRole('dialog', { name: 'Hand back to this computer' }), 'Hand back').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(whereabouts(page)).toContainText('Worktree');
+  await expect(conversation()).toContainText('Handed back from big');
+  expect(world.state(thread.cwd)).toEqual({ ...there, files: { ...files, '.env': '- SECRET=1' } });
+});
+
+test('a host is added in Settings, and a thread starts in a folder picked there', { tag: '@remote' }, async ({
+  app,
+  world,
+  big,
+}) => {
+  write(big.root, { '.coppice/projects.json': '{"projects":[]}' });
+  const page = await app.launch();
+  await app.call('project.add', { path: world.local });
+  await page.getByRole('textbox', { name: 'Prompt' }).waitFor();
+  await page.keyboard.press('ControlOrMeta+,');
+  const hosts = page.getByRole('region', { name: 'Hosts' });
+  await button(hosts, 'Add…').click();
+  await button(page, 'Connect and add').click();
+  await expect(hosts).toContainText('No threads');
+  await app.screenshots('host-settings');
+
+  await page.keyboard.press('ControlOrMeta+n');
+  await page.getByRole('combobox', { name: 'Machine' }).click();
+  await page.getByRole('option', { name: 'big' }).click();
+  await page.getByRole('textbox', { name: 'Project folder on big' }).fill('~/shop');
+  await app.screenshots('host-new');
+  await button(page, 'Use this folder').click();
+  await expect(button(page, 'Use this folder')).toBeHidden();
+  await startWithShell(page, 'pwd');
+  await expect(page.getByRole('log', { name: 'Conversation' })).toContainText(`${big.home}/worktrees/`);
+});
