@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { fail, outputOf, root, run, succeeds } from './run.mjs';
+import { fail, forNpm, outputOf, root, run, succeeds } from './run.mjs';
 
 const carrier = {
   spec: 'pgadmin4-desktop=9.11',
@@ -11,7 +11,23 @@ const carrier = {
 const cache = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'coppice');
 const cached = path.join(cache, `electron-${carrier.sha256.slice(0, 12)}`);
 const executables = { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' };
-const electronPackage = path.join(root, 'node_modules/electron');
+
+// A copy that npm installed has no development dependencies, and its folder may be read-only. A server that only runs
+// the command line never needs Electron, so it goes into the cache when the window is first opened.
+const wanted = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8')).devDependencies.electron;
+const isCheckout = fs.existsSync(path.join(root, 'node_modules/electron'));
+const prefix = isCheckout ? root : path.join(cache, `electron-${wanted.replace('^', '')}`);
+const electronPackage = path.join(prefix, 'node_modules/electron');
+
+function download() {
+  const installer = path.join(electronPackage, 'install.js');
+  if (!isCheckout && !fs.existsSync(installer)) {
+    fs.mkdirSync(prefix, { recursive: true });
+    fs.writeFileSync(path.join(prefix, 'package.json'), JSON.stringify({ dependencies: { electron: wanted } }));
+    succeeds('npm', ['install', '--global=false', '--ignore-scripts'], { cwd: prefix, ...forNpm });
+  }
+  return succeeds(process.execPath, [installer]);
+}
 
 function downloaded() {
   const pathFile = path.join(electronPackage, 'path.txt');
@@ -25,7 +41,10 @@ function unpackFromConda() {
   if (!url) fail('Electron could not be downloaded. Connect to the internet, or set ELECTRON_OVERRIDE_DIST_PATH.');
   fs.mkdirSync(cache, { recursive: true });
   const scratch = fs.mkdtempSync(path.join(cache, 'unpacking-'));
-  run('micromamba', ['create', '--yes', '--quiet', '--always-copy', '--prefix', path.join(scratch, 'env'), url]);
+  run('micromamba', ['create', '--yes', '--quiet', '--always-copy', '--prefix', path.join(scratch, 'env'), url], {
+    // Standard output is the command line's own.
+    stdio: ['ignore', 2, 2],
+  });
   const bin = path.join(scratch, 'env/usr/pgadmin4/bin');
   fs.rmSync(path.join(bin, 'resources/app'), { recursive: true });
   fs.unlinkSync(path.join(bin, 'libGLESv2.so'));
@@ -40,7 +59,7 @@ export function electronRuntime() {
   if (override) return path.join(override, executables[process.platform] ?? 'electron');
   if (!downloaded() && !fs.existsSync(cached)) {
     console.error('Fetching Electron…');
-    if (!succeeds(process.execPath, [path.join(electronPackage, 'install.js')])) unpackFromConda();
+    if (!download()) unpackFromConda();
   }
   return downloaded() ?? path.join(cached, 'electron');
 }

@@ -22,7 +22,9 @@ export function run(program, args, options) {
 }
 
 /** On Windows npm is a .cmd launcher, which only a shell can start. */
-export const npm = (...args) => run('npm', args, { shell: process.platform === 'win32' });
+export const forNpm = { shell: process.platform === 'win32' };
+
+export const npm = (...args) => run('npm', args, forNpm);
 
 /**
  * The environment as it was before npm added to it. Agents and terminals inherit the app's, and must get neither

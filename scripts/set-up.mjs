@@ -11,7 +11,9 @@ export function installDependencies() {
     fs.existsSync(path.join(root, 'node_modules', name)) &&
     readJson('node_modules', name, 'package.json').version === packages[`node_modules/${name}`].version;
   if (Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies }).every(isInstalled)) return;
-  npm(fs.existsSync(path.join(root, 'node_modules')) ? 'install' : 'ci', '--include=dev', '--no-audit', '--no-fund');
+  const command = fs.existsSync(path.join(root, 'node_modules')) ? 'install' : 'ci';
+  // No dependency needs its script, and ours would build twice. `npm install --global` from Git passes its flag down.
+  npm(command, '--include=dev', '--global=false', '--ignore-scripts', '--no-audit', '--no-fund');
 }
 
 export const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;

@@ -21,6 +21,13 @@ function build() {
   npm('run', '--silent', 'build:cli');
 }
 
+function electronBuilder(...options) {
+  build();
+  run(process.execPath, [installed('electron-builder/cli.js'), '--publish=never', ...options, `--${process.arch}`, ...args]);
+}
+
+const installerTargets = { darwin: ['--mac', 'dmg'], win32: ['--win', 'nsis'], linux: ['--linux', 'AppImage', 'deb'] };
+
 function endToEnd(...options) {
   electronRuntime();
   build();
@@ -29,6 +36,12 @@ function endToEnd(...options) {
 
 const tasks = {
   build,
+  /** The unpacked app, from the Electron that is already here, so that it needs no network. */
+  package() {
+    const runtime = electronRuntime().replace(/[\\/](Electron\.app.*|[^\\/]+)$/, '');
+    electronBuilder(installerTargets[process.platform][0], 'dir', `--config.electronDist=${runtime}`);
+  },
+  installers: () => electronBuilder(...installerTargets[process.platform]),
   start() {
     installSystemPackages();
     const electron = electronRuntime();

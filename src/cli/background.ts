@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { subscribe } from '../main/events';
 import { home } from '../main/storage/paths';
+import { ownCommand } from '../main/tools/self';
 
 let isTidying = false;
 
@@ -12,11 +13,9 @@ export function markTidying(): void {
 function startTidy(): void {
   // These mark an agent's or a worktree's processes, which Coppice ends along with them.
   const { COPPICE_AGENT_THREAD: _agent, COPPICE_WORKTREE_ID: _worktree, ...env } = process.env;
-  const options = { cwd: home(), env: { ...env, COPPICE_HOME: home() }, detached: true, windowsHide: true };
-  const child = spawn(process.execPath, [process.argv[1] ?? '', 'tidy', '--background'], {
-    ...options,
-    stdio: 'ignore',
-  });
+  const own = ownCommand('tidy', '--background');
+  const options = { cwd: home(), env: { ...env, ...own.env }, detached: true, windowsHide: true };
+  const child = spawn(own.command, own.args, { ...options, stdio: 'ignore' });
   // The next command asks again.
   child.on('error', () => {}).unref();
 }

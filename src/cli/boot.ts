@@ -5,9 +5,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import vm from 'node:vm';
 import { statePath } from '../main/storage/paths';
+import { prepareOwnProcess } from '../main/system/own-process';
+
+prepareOwnProcess();
+
+// Electron's `fs` reads this program from the app's archive, but would take a user's *.asar file for a folder too.
+const requirePlain: NodeJS.Require = process.versions.electron
+  ? Object.assign((id: string) => require(id.replace(/^node:fs(?=\/|$)/, 'original-fs')), require)
+  : require;
 
 const program = path.join(__dirname, 'program.cjs');
-const { size, mtimeMs } = fs.statSync(program);
+const { size, mtimeMs } = requirePlain('node:fs').statSync(program.replace(/(?<=\.asar)[\\/].*/, ''));
 const build = `${size}-${Math.floor(mtimeMs)}-${process.versions.v8}`;
 const command = process.argv.slice(2).find((argument) => /^[a-z][a-z-]{1,12}$/.test(argument)) ?? 'help';
 const cacheFile = statePath('cache', 'code', `${command}@${build}`);
@@ -31,4 +39,4 @@ const cachedData = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undef
 const source = `(function (exports, require, module, __filename, __dirname) {${fs.readFileSync(program, 'latin1')}\n})`;
 const script = new vm.Script(source, { filename: program, cachedData });
 if (script.cachedDataRejected !== false) process.once('exit', (code) => code === 0 && save(script));
-script.runInThisContext()(exports, require, module, program, __dirname);
+script.runInThisContext()(exports, requirePlain, module, program, __dirname);

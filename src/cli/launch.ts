@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { home } from '../main/storage/paths';
+import { realPath } from '../main/system/files';
 import { CoppiceError } from '../shared/errors';
 
 /** This file is bundled into out/cli. */
@@ -11,7 +12,11 @@ const appFolder = path.resolve(__dirname, '../..');
 
 /** The program and its first arguments. In the packaged app, the command line runs on the app's own executable. */
 function windowCommand(): [string, ...string[]] {
-  if (process.versions.electron) return [process.execPath];
+  if (appFolder.endsWith('.asar')) {
+    // A copy of an AppImage links to the image that it came from.
+    const image = realPath(path.join(path.dirname(process.execPath), 'AppImage'));
+    return [image ?? process.execPath, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+  }
   if (!fs.existsSync(path.join(appFolder, 'out/main/app.cjs'))) {
     throw new CoppiceError('not_found', `The window has not been built. Run npm run build in ${appFolder}.`);
   }
@@ -23,7 +28,7 @@ function windowCommand(): [string, ...string[]] {
 
 /** Starts the app, which passes the folder on if it is running already. */
 export async function launchWindow(folder: string): Promise<void> {
-  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
+  const { env } = process;
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
     throw new CoppiceError(
       'not_found',

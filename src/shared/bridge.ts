@@ -16,7 +16,14 @@ const menuItem = z.object({
 });
 export type NativeMenuItem = z.infer<typeof menuItem>;
 
+export interface InstalledCommand {
+  folder: string;
+  /** Whether a new terminal looks in that folder. */
+  onPath: boolean;
+}
+
 export const desktopCommands = {
+  installCommand: returning<InstalledCommand>().from({}),
   pickFolder: returning<string | null>().from({}),
   copy: returning().from({ text: z.string() }),
   /** Shows the file or folder in the file manager. Never opens or runs it. */

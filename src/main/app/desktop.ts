@@ -1,6 +1,7 @@
 import { clipboard, dialog, shell } from 'electron';
 import { type DesktopInput, type DesktopName, type DesktopOutput, desktopCommands } from '../../shared/bridge';
 import { CoppiceError } from '../../shared/errors';
+import { putCommandOnPath } from './command-on-path';
 import { takeEarlyIntents } from './intents';
 import { installMenu } from './menu';
 import { remember } from './remembered';
@@ -17,6 +18,7 @@ const handlers: Handlers = {
       window && (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }));
     return picked?.filePaths[0] ?? null;
   },
+  installCommand: putCommandOnPath,
   copy: ({ text }) => clipboard.writeText(text),
   reveal: ({ path }) => shell.showItemInFolder(path),
   openLink: ({ url }) => shell.openExternal(url),

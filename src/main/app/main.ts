@@ -1,6 +1,7 @@
 import { app, Menu } from 'electron';
 import { statePath } from '../storage/paths';
 import { makePrivateFolder } from '../system/files';
+import { prepareOwnProcess } from '../system/own-process';
 import { followArguments, followLink } from './intents';
 import { serveWindow } from './ipc';
 import { registerPageScheme, servePage } from './page';
@@ -16,6 +17,8 @@ async function start(): Promise<void> {
   app.on('activate', showWindow);
   // The window sends the real menu once it is ready.
   Menu.setApplicationMenu(null);
+  // Windows shows notifications only for the id that the installer gave the shortcut.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.coppice.desktop');
   registerPageScheme();
   loadShellEnvironment();
   followArguments(process.argv);
@@ -23,11 +26,13 @@ async function start(): Promise<void> {
   servePage();
   serveWindow();
   createWindow();
-  if (app.isPackaged) app.setAsDefaultProtocolClient('coppice');
+  // On Linux the desktop entry declares the scheme.
+  if (app.isPackaged && process.platform !== 'linux') app.setAsDefaultProtocolClient('coppice');
   const { startServices } = await import('./services');
   startServices();
 }
 
+prepareOwnProcess();
 makePrivateFolder(statePath('electron'));
 app.setPath('userData', statePath('electron'));
 // Chromium reorders the second instance's own argv, so it is passed along as data.

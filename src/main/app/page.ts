@@ -1,8 +1,10 @@
 // The window's files, under a scheme of their own so that the page has no access to file: URLs.
-import fs from 'node:fs/promises';
 import path from 'node:path';
 import { app, protocol, session } from 'electron';
 import { isInside } from '../system/files';
+
+// Electron's own, which reads inside app.asar. The build gives every import the plain one.
+const fs = process.getBuiltinModule('fs').promises;
 
 const scheme = 'coppice-app';
 

@@ -26,4 +26,5 @@ export function startServices(): void {
   });
   watchState().catch(console.error);
   readThreadsAhead();
+  if (process.env.APPIMAGE) import('./command-on-path').then((it) => it.refreshCommand()).catch(console.error);
 }

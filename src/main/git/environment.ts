@@ -2,10 +2,13 @@
 const misleading =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|INDEX_VERSION|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|IMPLICIT_WORK_TREE|GRAFT_FILE|SHALLOW_FILE|QUARANTINE_PATH|CONFIG|CONFIG_PARAMETERS|EXTERNAL_DIFF|DIFF_OPTS|\w+_PATHSPECS)$/;
 
+/** See system/own-process.ts. The user's scripts do expect Windows to look in the current folder. */
+const ownOnly = 'NoDefaultCurrentDirectoryInExePath';
+
 /** The environment for anything that runs in a checkout: agents, scripts, terminals and Git itself. */
 export const checkoutEnvironment = (): NodeJS.ProcessEnv =>
   Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !misleading.test(name) && name !== 'ELECTRON_RUN_AS_NODE'),
+    Object.entries(process.env).filter(([name]) => name !== ownOnly && !misleading.test(name) && name !== 'ELECTRON_RUN_AS_NODE'),
   );
 
 /** Git never prompts, takes no optional lock, and words its messages so that they can be recognised. */

@@ -6,7 +6,8 @@ import { home } from '../storage/paths';
 
 function packageFolder(folder: string): string {
   const parent = path.dirname(folder);
-  return parent === folder || fs.existsSync(path.join(folder, 'package.json')) ? folder : packageFolder(parent);
+  const isTop = folder.endsWith('.asar') || fs.existsSync(path.join(folder, 'package.json'));
+  return parent === folder || isTop ? folder : packageFolder(parent);
 }
 
 /** The app's executable stands in for Node, which the user need not have. */

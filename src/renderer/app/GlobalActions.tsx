@@ -1,12 +1,23 @@
-import { ArrowDown, ArrowUp, FolderPlus, Monitor, Moon, PanelLeft, Search, SquarePen, Sun } from 'lucide-react';
+import {
+  ArrowDown,
+  ArrowUp,
+  FolderPlus,
+  Monitor,
+  Moon,
+  PanelLeft,
+  Search,
+  SquarePen,
+  SquareTerminal,
+  Sun,
+} from 'lucide-react';
 import { useEffect } from 'react';
 import { type Action, useActions } from '../actions/registry';
-import { call } from '../engine/client';
+import { call, desktop } from '../engine/client';
 import { t } from '../i18n';
 import { pickProject } from '../projects/actions';
 import { listedThreadIds } from '../sidebar/use-rows';
 import { currentRoute, navigate, openNewThread, openThread, togglePane } from '../state/navigation';
-import { showDialog } from '../ui';
+import { showDialog, toast } from '../ui';
 import { deferred } from '../ui/deferred';
 import { pageList } from './pages';
 
@@ -34,12 +45,28 @@ const goToThread = (index: number): Action => ({
 
 const setTheme = (value: string) => () => call('settings.set', { key: 'theme', value });
 
+async function installCommand(): Promise<void> {
+  const { folder, onPath } = await desktop('installCommand', {});
+  toast(
+    onPath
+      ? t('The coppice command is ready in new terminals.')
+      : t('The coppice command is in {{folder}}. Add that folder to your PATH.', { folder }),
+  );
+}
+
 export function GlobalActions() {
   // Loaded ahead, or it would miss the first letters typed into it.
   useEffect(() => void requestIdleCallback(CommandMenu.preload), []);
   useActions([
     { id: 'thread.new', title: t('New thread'), icon: SquarePen, keys: 'Mod+N', menu: 'file', run: openNewThread },
     { id: 'project.add', title: t('Add project…'), icon: FolderPlus, keys: 'Mod+O', menu: 'file', run: pickProject },
+    {
+      id: 'command.install',
+      title: t('Install the coppice command'),
+      icon: SquareTerminal,
+      menu: 'file',
+      run: installCommand,
+    },
     {
       id: 'search',
       title: t('Search conversations'),
