@@ -64,5 +64,7 @@ export function electronRuntime() {
   return downloaded() ?? path.join(cached, 'electron');
 }
 
+export const electronFolder = () => electronRuntime().replace(/[\\/](Electron\.app.*|[^\\/]+)$/, '');
+
 /** Chromium's own sandbox refuses to start as root. */
 export const electronFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];

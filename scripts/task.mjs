@@ -1,6 +1,6 @@
 // `npm start`, `npm test` and their relatives, each with its own set-up.
 import path from 'node:path';
-import { electronFlags, electronRuntime } from './electron-runtime.mjs';
+import { electronFlags, electronFolder, electronRuntime } from './electron-runtime.mjs';
 import { npm, root, run, withoutNpm } from './run.mjs';
 import { forTests, installDependencies, installSystemPackages, needsDisplay } from './set-up.mjs';
 
@@ -23,7 +23,13 @@ function build() {
 
 function electronBuilder(...options) {
   build();
-  run(process.execPath, [installed('electron-builder/cli.js'), '--publish=never', ...options, `--${process.arch}`, ...args]);
+  run(process.execPath, [
+    installed('electron-builder/cli.js'),
+    '--publish=never',
+    ...options,
+    `--${process.arch}`,
+    ...args,
+  ]);
 }
 
 const installerTargets = { darwin: ['--mac', 'dmg'], win32: ['--win', 'nsis'], linux: ['--linux', 'AppImage', 'deb'] };
@@ -38,8 +44,7 @@ const tasks = {
   build,
   /** The unpacked app, from the Electron that is already here, so that it needs no network. */
   package() {
-    const runtime = electronRuntime().replace(/[\\/](Electron\.app.*|[^\\/]+)$/, '');
-    electronBuilder(installerTargets[process.platform][0], 'dir', `--config.electronDist=${runtime}`);
+    electronBuilder(installerTargets[process.platform][0], 'dir', `--config.electronDist=${electronFolder()}`);
   },
   installers: () => electronBuilder(...installerTargets[process.platform]),
   start() {

@@ -41,7 +41,7 @@ export function filesIn(folder, prefix = '', found = {}) {
 export const numberedLines = Array.from({ length: 20 }, (_, n) => `line ${n + 1}\n`).join('');
 
 export function createWorld(parent = os.tmpdir()) {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(parent, 'coppice-test-')));
+  const root = fs.realpathSync.native(fs.mkdtempSync(path.join(parent, 'coppice-test-')));
   const home = path.join(root, '.coppice');
   /** Built from nothing, so that no real account or setting is ever used. */
   const env: Record<string, string> = {
@@ -51,6 +51,7 @@ export function createWorld(parent = os.tmpdir()) {
     LANG: 'C.UTF-8',
     COPPICE_HOME: home,
     GIT_CONFIG_NOSYSTEM: '1',
+    ...(process.platform === 'win32' && { USERPROFILE: root, PATHEXT: process.env.PATHEXT }),
   };
   write(root, {
     '.gitconfig': `[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[protocol "file"]\nallow = always\n[gc]\nauto = 0\n`,

@@ -48,5 +48,7 @@ export function servePage(): void {
   session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(allowed(permission)));
   session.defaultSession.setPermissionCheckHandler((_contents, permission) => allowed(permission));
   // Off macOS the spelling checker would download its dictionaries from Google.
-  session.defaultSession.setSpellCheckerEnabled(process.platform === 'darwin');
+  if (process.platform === 'darwin') return;
+  session.defaultSession.setSpellCheckerEnabled(false);
+  session.defaultSession.setSpellCheckerLanguages([]);
 }

@@ -1,10 +1,12 @@
 // Looking at, comparing and copying single files, without ever following a link.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
 import { fileAt, foldersAbove, type Name, nameToText } from '../git/names';
 import { copyFile, sameBytes, tryLink } from '../system/copy';
 import { lstat } from '../system/files';
+import { makeLink } from '../system/links';
 import type { Content } from './work';
 
 /** Null for a socket, pipe or device, which has no content to keep. */
@@ -61,7 +63,7 @@ export function folderMaker(root: string): (name: Name) => boolean {
 /** Writes a version at a new path. `share` links the file instead, which is safe only if the original is going away. */
 export function writeVersion({ content, file }: Version, to: Buffer, share = false): Promise<void> | void {
   if (content.kind === 'folder') fs.mkdirSync(to, { recursive: true });
-  if (content.kind === 'link') fs.symlinkSync(Buffer.from(content.target, 'latin1'), to);
+  if (content.kind === 'link') makeLink(Buffer.from(content.target, 'latin1'), to);
   if (content.kind !== 'file') return;
   // A file with a second name could still be rewritten through that one.
   if (share && fs.lstatSync(file).nlink === 1 && tryLink(file, to)) return;

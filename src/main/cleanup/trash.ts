@@ -1,5 +1,5 @@
 // Removal is a rename. The slow deleting happens later, after one last look for anything that the snapshot lacks.
-import fs from 'node:fs';
+
 import path from 'node:path';
 import { captureFolder, readCapture, storeFiles } from '../capture/store';
 import { rebuildableIn, walk } from '../capture/walk';
@@ -12,6 +12,7 @@ import { formatVersion } from '../storage/json-file';
 import { withLock } from '../storage/locks';
 import { deleteTree, removeIfEmpty } from '../system/delete';
 import { lstat } from '../system/files';
+import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
 import { snapshots, type TrashRecord, trash } from './store';
 
@@ -31,7 +32,7 @@ export function discardWorktree(
   ] as const) {
     if (!lstat(from)) continue;
     transaction.onUndo({ do: 'rename', from: to, to: from });
-    fs.renameSync(from, to);
+    rename(from, to);
   }
   transaction.onCommit(
     { do: 'write', store: 'trash', record: { version: formatVersion, id, path: bin, sweep } },

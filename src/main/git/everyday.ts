@@ -37,6 +37,7 @@ export function everyday<T>(
     try {
       const git = simpleGit({
         baseDir: root,
+        config: process.platform === 'win32' ? ['core.longpaths=true'] : [],
         abort: signal,
         input: () => input,
         // The variables are the user's own. Abbreviations are for their hooks, which inherit that choice.

@@ -32,7 +32,8 @@ export interface GitResult {
 export const inheritedLocks = new Set<number>();
 
 const plumbingConfig = {
-  'core.hooksPath': os.devNull,
+  // Git understands this name on Windows too.
+  'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',
   'core.longpaths': 'true',
   'submodule.recurse': 'false',

@@ -1,5 +1,5 @@
 // Everything that a journal can ask for. Each step is safe to run twice.
-import fs from 'node:fs';
+
 import { stays } from '../capture/checkout-notes';
 import { unpin } from '../capture/pins';
 import { dropCapture } from '../capture/store';
@@ -13,6 +13,7 @@ import type { BranchChange } from '../move/move';
 import type { MoveRecord } from '../move/swap';
 import { deleteTree, removeIfEmpty } from '../system/delete';
 import { lstat } from '../system/files';
+import { rename } from '../system/rename';
 import { threads } from '../threads/store';
 import { spares, worktrees } from '../worktrees/store';
 
@@ -66,7 +67,7 @@ export async function runStep(step: Step, transactionId: string): Promise<unknow
     case 'removeIfEmpty':
       return removeIfEmpty(step.path);
     case 'rename':
-      return lstat(step.from) && fs.renameSync(step.from, step.to);
+      return lstat(step.from) && rename(step.from, step.to);
     case 'dropCapture':
       return dropCapture(step.id);
     case 'unpin':

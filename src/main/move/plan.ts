@@ -8,7 +8,7 @@ import { walk } from '../capture/walk';
 import { type Source, sameBlob, type WorkFile } from '../capture/work';
 import { baseOf, fileAt, foldersAbove, isWithin, type Name, nameToText } from '../git/names';
 import { type Entries, modifiedAmong } from '../git/partial-index';
-import { isInside, lstat } from '../system/files';
+import { isInside, isSameFile, lstat } from '../system/files';
 import { inSlices } from '../system/slices';
 import { type Difference, findDifferences, isPresent, isSubmodule } from './differences';
 import { planSubmodules, type SubmodulePlan } from './submodules';
@@ -57,7 +57,7 @@ async function findObstacles({ scan, outgoing, incoming }: MovePlan) {
     if (isWithin(leaving, name)) return true;
     leavingFolded ??= new Map(Array.from(leaving, (other) => [folded(other), other]));
     const twin = leavingFolded.get(folded(name));
-    return twin !== undefined && lstat(fileAt(root, twin))?.ino === lstat(fileAt(root, name))?.ino;
+    return twin !== undefined && isSameFile(fileAt(root, twin), fileAt(root, name));
   }
 
   const blocking = new Set<Name>();

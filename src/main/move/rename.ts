@@ -1,4 +1,5 @@
 // Renames that never overwrite, shared by a move and by its undoing.
+
 import fs from 'node:fs';
 import { hasCode } from '../../shared/errors';
 import { walk } from '../capture/walk';
@@ -6,6 +7,7 @@ import { fileAt, foldersAbove, type Name } from '../git/names';
 import { tryLink } from '../system/copy';
 import { removeIfEmpty } from '../system/delete';
 import { lstat } from '../system/files';
+import { rename } from '../system/rename';
 
 /** Removes a folder that holds nothing but folders. */
 function clearEmptyFolders(root: string, name: Name): void {
@@ -24,7 +26,7 @@ export function renameInto(from: Buffer, root: string, name: Name): boolean {
     // Linking fails if an editor has just saved a file there, where a rename would replace it.
     if (fs.lstatSync(from).isFile() && tryLink(from, to)) fs.unlinkSync(from);
     else if (lstat(to)) return false;
-    else fs.renameSync(from, to);
+    else rename(from, to);
     return true;
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false;

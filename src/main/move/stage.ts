@@ -1,4 +1,5 @@
 // The slow half of a move: every incoming file is written beside the checkout, where a failure harms nothing.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { changedMeanwhile } from '../capture/changed';
@@ -13,6 +14,7 @@ import type { Transaction } from '../journal/transaction';
 import { newId } from '../storage/ids';
 import { lstat, makePrivateFolder } from '../system/files';
 import { allSettled } from '../system/promises';
+import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
 import { isSubmodule } from './differences';
 import { attributesAfter, type MovePlan } from './plan';
@@ -106,7 +108,7 @@ async function writeIncoming(plan: MovePlan, stage: string, { consumesTarget, si
       named,
       signal,
     );
-    await inSlices(fromGit, ({ name, position }) => fs.renameSync(fileAt(named, name), stagedFile(stage, position)));
+    await inSlices(fromGit, ({ name, position }) => rename(fileAt(named, name), stagedFile(stage, position)));
   }
   await allSettled([copying, checkOut()]);
 }

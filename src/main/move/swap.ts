@@ -1,4 +1,5 @@
 // The quick half of a move: renames, then the index, then HEAD. Everything taken out stays in the stage until commit.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Position } from '../../shared/model';
@@ -14,6 +15,7 @@ import type { Transaction } from '../journal/transaction';
 import { linkOrCopy } from '../system/copy';
 import { removeIfEmpty } from '../system/delete';
 import { isInside, lstat, unlessAbsent } from '../system/files';
+import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
 import { sameEntry } from './differences';
 import { pruneFolders, renameInto } from './rename';
@@ -97,7 +99,7 @@ async function swapFiles(move: StagedMove, openFolders: string[]): Promise<void>
   // In reverse, so that what is in a folder goes before the folder.
   await inSlices([...taken.entries()].reverse(), ([position, [name, stamp]]) => {
     if (stamp || plan.scan.submodules.has(name))
-      unlessAbsent(() => fs.renameSync(fileAt(root, name), takenFile(stage, position)));
+      unlessAbsent(() => rename(fileAt(root, name), takenFile(stage, position)));
     else removeIfEmpty(fileAt(root, name));
   });
   await verifyTaken(move);
@@ -151,7 +153,7 @@ async function swapIndex(move: StagedMove): Promise<void> {
       await runGit(checkout.root, ['update-index', '--index-version', '4'], { env: { GIT_INDEX_FILE: next } });
     await linkOrCopy(indexPath(checkout), sideIndex({ checkout, stage: move.stage }, 'old'));
   }
-  fs.renameSync(next, indexPath(checkout));
+  rename(next, indexPath(checkout));
 }
 
 /** Few large pieces are written as they are; many small ones are quicker as one. */

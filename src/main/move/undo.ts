@@ -1,4 +1,5 @@
 // Undoes a move from wherever it stopped, keeping every edit made since. Safe to run again after its own crash.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { folderMaker, passesLink } from '../capture/contents';
@@ -14,7 +15,8 @@ import { branchTips, moveHead, readPosition } from '../git/refs';
 import { holderOf, listWorktrees } from '../git/worktree-list';
 import { statePath } from '../storage/paths';
 import { deleteTree, removeIfEmpty } from '../system/delete';
-import { lstat } from '../system/files';
+import { isSameFile, lstat } from '../system/files';
+import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
 import { sameEntry } from './differences';
 import { holdsIndexLock, lockIndex } from './index-lock';
@@ -48,7 +50,7 @@ async function undoFiles(move: MoveRecord): Promise<void> {
   await inSlices(move.taken.entries(), ([position, [name, stamp]]) => {
     const taken = lstat(takenFile(move.stage, position));
     if (!taken) return stamp || makeFolders(`${name}/`);
-    if (taken.ino === lstat(fileAt(root, name))?.ino) return;
+    if (isSameFile(takenFile(move.stage, position), fileAt(root, name))) return;
     const isBack = makeFolders(name) && renameInto(takenFile(move.stage, position), root, name);
     return isBack || rescue(move, position, name);
   });
@@ -57,8 +59,7 @@ async function undoFiles(move: MoveRecord): Promise<void> {
 async function undoIndex(move: MoveRecord, owner: string): Promise<void> {
   const { checkout } = move;
   const [old, next] = [sideIndex(move, 'old'), sideIndex(move, 'new')];
-  if (holdsIndexLock(checkout.gitDir, owner) && lstat(old) && !lstat(next))
-    return fs.renameSync(old, indexPath(checkout));
+  if (holdsIndexLock(checkout.gitDir, owner) && lstat(old) && !lstat(next)) return rename(old, indexPath(checkout));
   if (!lstat(old) || holdsIndexLock(checkout.gitDir, owner)) return;
   // Someone removed the lock and may have staged things since, so only entries that are still the move's go back.
   await lockIndex(checkout.gitDir, owner);
@@ -67,8 +68,8 @@ async function undoIndex(move: MoveRecord, owner: string): Promise<void> {
   for (const [name, before, after] of move.entries)
     if (sameEntry(index.find(name), after)) edits.set(name, { entry: before });
   fs.writeFileSync(next, Buffer.concat(await editIndex(index, edits)));
-  fs.renameSync(next, old);
-  fs.renameSync(old, indexPath(checkout));
+  rename(next, old);
+  rename(old, indexPath(checkout));
 }
 
 export async function undoMove(move: MoveRecord, owner: string): Promise<void> {

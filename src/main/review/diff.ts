@@ -44,7 +44,7 @@ async function bodyFromBytes(before: Buffer, after: Buffer, flags: string[]): Pr
   const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'coppice-diff-'));
   try {
     await Promise.all([fs.writeFile(path.join(folder, 'a'), before), fs.writeFile(path.join(folder, 'b'), after)]);
-    const unconverted = { 'core.autocrlf': 'false', 'core.attributesFile': os.devNull };
+    const unconverted = { 'core.autocrlf': 'false', 'core.attributesFile': '/dev/null' };
     return await bodyFromGit(folder, [...flags, '--text', '--no-index', '--', 'a', 'b'], unconverted);
   } finally {
     await fs.rm(folder, { recursive: true, force: true });

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type * as z from 'zod/mini';
 import { CoppiceError, hasCode } from '../../shared/errors';
 import { makePrivateFolder, readIfPresent } from '../system/files';
+import { rename } from '../system/rename';
 import { newId } from './ids';
 
 /** The version of every stored format. */
@@ -45,7 +46,7 @@ export function writeJson(file: string, value: unknown, { compact = false } = {}
   const temporary = `${file}.${newId(6)}.tmp`;
   try {
     fs.writeFileSync(temporary, `${JSON.stringify(value, null, compact ? 0 : 2)}\n`, { mode: 0o600, flush: true });
-    fs.renameSync(temporary, file);
+    rename(temporary, file);
   } catch (error) {
     fs.rmSync(temporary, { force: true });
     throw error;

@@ -8,9 +8,21 @@ const cloneIfPossible = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EX
 
 /** Keeps the mode, never overwrites, and clones where the file system can. Synchronous for a small file. */
 export function copyFile(from: fs.PathLike, to: fs.PathLike, size: number): Promise<void> | void {
-  return size < largeFile
-    ? fs.copyFileSync(from, to, cloneIfPossible)
-    : fs.promises.copyFile(from, to, cloneIfPossible);
+  if (size < largeFile) return fs.copyFileSync(from, to, cloneIfPossible);
+  return process.platform === 'darwin' ? cloneOrCopy(from, to) : fs.promises.copyFile(from, to, cloneIfPossible);
+}
+
+/** Node's own copy never clones on macOS. */
+export async function cloneOrCopy(from: fs.PathLike, to: fs.PathLike): Promise<void> {
+  const { reflinkFile } = await import('@reflink/reflink');
+  try {
+    await reflinkFile(from.toString(), to.toString());
+  } catch {
+    // Mostly another volume, or one without clones. Any other cause fails the copy too, with Node's own error.
+    return fs.promises.copyFile(from, to, cloneIfPossible);
+  }
+  // A clone keeps the old time, and a build tool would not see that the file has changed.
+  await fs.promises.utimes(to, new Date(), new Date());
 }
 
 /** False where the file system cannot link these two paths. */

@@ -14,6 +14,12 @@ export function unlessAbsent<T>(action: () => T): T | undefined {
 
 export const lstat = (file: fs.PathLike) => unlessAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
 
+/** Compared exactly: NTFS numbers its files beyond 2^53, where neighbours round to the same number. */
+export function isSameFile(a: fs.PathLike, b: fs.PathLike): boolean {
+  const [first, second] = [a, b].map((file) => unlessAbsent(() => fs.lstatSync(file, { bigint: true })));
+  return first?.ino === second?.ino && first?.dev === second?.dev;
+}
+
 /** Looking first is ten times as quick as an exception, and most optional files are absent. */
 const ifPresent = <T>(file: fs.PathLike, read: () => T) =>
   unlessAbsent(() => fs.statSync(file, { throwIfNoEntry: false }) && read());

@@ -1,10 +1,12 @@
 // Messages to a running turn, which may be in another process. Taking a message means deleting its file.
+
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CoppiceError } from '../../shared/errors';
 import { newId } from '../storage/ids';
 import { statePath } from '../storage/paths';
 import { listFolder, makePrivateFolder, unlessAbsent } from '../system/files';
+import { rename } from '../system/rename';
 import { currentRun } from './activity';
 
 export type Mail =
@@ -34,7 +36,7 @@ export async function post(threadId: string, mail: Mail, runId = currentRun(thre
   const [draft, file] = [statePath('mail', `draft-${name}`), statePath('mail', name)];
   makePrivateFolder(statePath('mail'));
   fs.writeFileSync(draft, JSON.stringify(mail));
-  fs.renameSync(draft, file);
+  rename(draft, file);
   try {
     await whileRunning(threadId, runId, () => fs.existsSync(file));
   } catch (error) {

@@ -1,4 +1,5 @@
 // Makes a linked worktree known to Git, and fills it.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError, hasCode } from '../../shared/errors';
@@ -14,6 +15,7 @@ import { readSettings } from '../settings/store';
 import { newId } from '../storage/ids';
 import { home, statePath } from '../storage/paths';
 import { makePrivateFolder } from '../system/files';
+import { rename } from '../system/rename';
 import { worktrees } from './store';
 
 export function worktreeRoot(): string {
@@ -77,7 +79,7 @@ export async function register(transaction: Transaction, local: Checkout, site: 
   await runGit(local.root, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', '--', first, head], {
     outlive: true,
   });
-  fs.renameSync(first, site.path);
+  rename(first, site.path);
   // git-crypt looks for its key in each worktree's own Git folder.
   const key = path.join(local.gitDir, 'git-crypt');
   if (fs.existsSync(key)) fs.cpSync(key, path.join(gitDir, 'git-crypt'), { recursive: true });

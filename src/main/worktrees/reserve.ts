@@ -1,4 +1,5 @@
 // Gets a clean worktree for a transaction: the repository's spare if it has a good one, else a cold checkout.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Scan, scanOf } from '../capture/scan';
@@ -8,6 +9,7 @@ import type { Operation } from '../operation';
 import type { ProjectRecord } from '../projects/store';
 import { formatVersion } from '../storage/json-file';
 import { removeIfEmpty } from '../system/delete';
+import { rename } from '../system/rename';
 import { checkOut, discardOnUndo, gitDirOf, link, newSite, register, type Site } from './register';
 import { type Spare, suits } from './spare';
 import { spares, type WorktreeRecord } from './store';
@@ -37,8 +39,8 @@ function claim(transaction: Transaction, { record, scan }: Spare, { name, site }
 
   discardOnUndo(transaction, record.repository, to);
   fs.mkdirSync(path.dirname(to.path), { recursive: true });
-  fs.renameSync(own.path, to.path);
-  fs.renameSync(scan.checkout.gitDir, gitDir);
+  rename(own.path, to.path);
+  rename(scan.checkout.gitDir, gitDir);
   removeIfEmpty(path.dirname(own.path));
   const checkout = link(to.path, gitDir);
   return { ...to, gitDir, fill: async () => scanOf({ ...scan, checkout }, scan.work) };
