@@ -1,14 +1,36 @@
 // What Coppice remembers about a checkout between scans.
 import * as z from 'zod/mini';
 import type { Checkout } from '../git/checkout';
+import { fileAt, foldersAbove, type Name } from '../git/names';
 import { keyOf } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { recordFolder } from '../storage/records';
+import { lstat } from '../system/files';
 
 const names = z.array(z.string());
 
-/** Ignored paths that a move left without their ignore rule. They still stay where they are. */
-export const stays = recordFolder('stays', z.object({ version: z.number(), id: z.string(), names }));
+/** Ignored paths that stay in their checkout even when no rule ignores them any more. */
+export const staying = z.object({
+  /** Each with the time at which it was last seen ignored. Files made in such a folder later are ordinary work. */
+  paths: z.array(z.tuple([z.string(), z.number()])),
+  /** Untracked files that a move brought, which are work wherever they lie. */
+  arrived: names,
+});
+
+export type Staying = z.infer<typeof staying>;
+
+/** Those that a move left without their ignore rule. */
+export const stays = recordFolder('stays', z.extend(staying, { version: z.number(), id: z.string() }));
+
+export function stayingIn(root: string, notes: (Staying | undefined)[]): (name: Name) => boolean {
+  const since = new Map(notes.flatMap((note) => note?.paths ?? []));
+  const arrived = new Set(notes.flatMap((note) => note?.arrived ?? []));
+  const isOlder = (name: Name, time = -1) => time >= 0 && (lstat(fileAt(root, name))?.birthtimeMs ?? 0) <= time;
+  return (name) =>
+    since.size > 0 &&
+    !arrived.has(name) &&
+    (since.has(name) || [...foldersAbove(name)].some((folder) => isOlder(name, since.get(folder))));
+}
 
 const conversionCheck = z.object({
   version: z.number(),

@@ -45,15 +45,19 @@ export function sameContent({ content: a, file }: Version, { content: b, file: o
   return a.kind === 'link' && b.kind === 'link' ? a.target === b.target : a.kind === b.kind;
 }
 
-/** Creates the folders above names inside `root`, once each. False if something else is in the way. */
-export function folderMaker(root: string): (name: Name) => boolean {
+/**
+ * Creates the folders above names inside `root`, once each, and as private as those that `original` leads to.
+ * False if something else is in the way.
+ */
+export function folderMaker(root: string, original?: (folder: Name) => Buffer): (name: Name) => boolean {
   const made = new Set<Name>();
   return (name) => {
     for (const folder of foldersAbove(name)) {
       if (made.has(folder)) continue;
       const stat = lstat(fileAt(root, folder));
       if (stat && !stat.isDirectory()) return false;
-      if (!stat) fs.mkdirSync(fileAt(root, folder));
+      const model = stat || !original ? undefined : lstat(original(folder));
+      if (!stat) fs.mkdirSync(fileAt(root, folder), model?.isDirectory() ? model.mode | 0o700 : undefined);
       made.add(folder);
     }
     return true;

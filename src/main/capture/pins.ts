@@ -41,9 +41,14 @@ export async function pin(id: string, work: Work, alsoKeep: string[] = []): Prom
   });
 }
 
+/** A pin that Git will not delete just now only keeps some objects for longer, so that is no failure. */
 export async function unpin(id: string, repository: string): Promise<void> {
   if (!fs.existsSync(repository)) return;
-  await runGit(repository, ['update-ref', '-d', pinOf(id)], { ...inRepository(repository), outlive: true });
+  await runGit(repository, ['update-ref', '-d', pinOf(id)], {
+    ...inRepository(repository),
+    outlive: true,
+    expect: [1, 128],
+  });
 }
 
 export const withSubmodules = (work: Work): Work[] => [

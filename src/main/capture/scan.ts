@@ -7,17 +7,18 @@ import { type Checkout, currentBranch, findCheckout, operationInProgress } from 
 import { type GitConfig, isOn, readConfig } from '../git/config';
 import { unfinishedOperation } from '../git/errors';
 import { hashLengthOf, type IndexFile, indexPath, modes, readIndex } from '../git/index-file';
-import { fileAt, isWithin, type Name, nameIn, nameToText } from '../git/names';
+import { fileAt, isWithin, type Name, nameIn, nameToText, parentOf } from '../git/names';
 import { noCommits } from '../git/refs';
 import { readStatus, type Status } from '../git/status';
 import { home } from '../storage/paths';
 import { isInside, lstat } from '../system/files';
+import { allSettled } from '../system/promises';
 import { inSlices } from '../system/slices';
-import { noteFor, stays } from './checkout-notes';
+import { noteFor, type Staying, stayingIn, stays } from './checkout-notes';
 import { cannotCapture, displayPath, passesLink, requireContent } from './contents';
 import { findConverted } from './conversions';
 import { flaggedChanges, modeChanges } from './hidden';
-import { isTiedToItsPath, walk } from './walk';
+import { dependsOnItsPath, walk } from './walk';
 import { byName, type IndexChange, type Source, sourceIn, type Work, type WorkFile } from './work';
 
 /** What a scan reads before it looks at any working file. */
@@ -32,7 +33,7 @@ export interface Scan extends Basis, Source {
   /** False only if it is known that no attribute or setting converts files here. */
   converts: boolean;
   ignored: Name[];
-  /** Untracked folders that are worktrees themselves. They are not part of the work. */
+  /** Untracked checkouts that would break if they were moved. They are not part of the work. */
   foreign: Name[];
   submodules: Map<Name, Scan>;
 }
@@ -84,8 +85,9 @@ function indexChanges(basis: Basis, status: Status): IndexChange[] {
   });
 }
 
-export async function scanCheckout(checkout: Checkout, signal?: AbortSignal): Promise<Scan> {
-  const [basis, status, branch] = await Promise.all([
+/** `visit` is how things lay when the thread that is now leaving arrived. */
+export async function scanCheckout(checkout: Checkout, signal?: AbortSignal, visit?: Staying): Promise<Scan> {
+  const [basis, status, branch] = await allSettled([
     readBasis(checkout),
     readStatus(checkout, signal),
     currentBranch(checkout),
@@ -112,7 +114,7 @@ export async function scanCheckout(checkout: Checkout, signal?: AbortSignal): Pr
     files.set(name, { name, ...marks, ...(content.kind === 'folder' ? { kind: 'absent' } : content) });
   }
   function addNested(name: Name) {
-    return isTiedToItsPath(displayPath(root, name)) ? scan.foreign.push(name) : addTree(name);
+    return dependsOnItsPath(displayPath(root, name)) ? scan.foreign.push(name) : addTree(name);
   }
 
   await inSlices(status.tracked, ({ name, staged, unstaged }) => {
@@ -134,17 +136,26 @@ export async function scanCheckout(checkout: Checkout, signal?: AbortSignal): Pr
     add(name, { matchesIndex: unstaged === '.' && !entry.assumeUnchanged && !entry.skipWorktree });
   });
 
-  const staying = new Set(stays.find(noteFor(checkout).id)?.names);
+  const isStaying = stayingIn(root, [stays.findReadable(noteFor(checkout).id), visit]);
   // A home folder can be a repository, and then Coppice's own folder is inside it.
-  if (isInside(root, home())) staying.add(nameIn(root, home()));
+  const own = new Set(isInside(root, home()) ? [nameIn(root, home())] : []);
   await inSlices(status.untracked, (listed) => {
     const name = listed.replace(/\/$/, '');
-    if (isWithin(staying, name)) return ignored.add(name);
+    if (isWithin(own, name) || isStaying(name)) return ignored.add(name);
     return name === listed ? add(name, { untracked: true }) : addNested(name);
   });
 
+  for (const name of visit?.arrived ?? []) {
+    const isHidden = !files.has(name) && isWithin(ignored, name) && index.positionOf(name) === null;
+    if (isHidden && !passesLink(root, parentOf(name)) && lstat(fileAt(root, name))?.isFile())
+      add(name, { untracked: true });
+  }
+
   const [flagged, modeOnly] = await Promise.all([flaggedChanges(basis), modeChanges(basis)]);
-  for (const name of flagged) add(name);
+  for (const name of flagged) {
+    if (passesLink(root, parentOf(name))) files.set(name, { name, kind: 'absent' });
+    else add(name);
+  }
   // Git does not list a repository that has taken a tracked file's place.
   for (const { name, kind } of [...files.values()]) {
     if (kind === 'absent' && fs.existsSync(fileAt(root, `${name}/.git`)) && !passesLink(root, name))

@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { CoppiceError, hasCode } from '../../shared/errors';
-import { fileAt, type Name } from '../git/names';
+import { nameSome } from '../../shared/text';
+import { fileAt, type Name, nameToText } from '../git/names';
 import { formatVersion, orDamage, readJson, writeJson } from '../storage/json-file';
 import { statePath } from '../storage/paths';
 import { tryLink } from '../system/copy';
@@ -63,7 +64,7 @@ function isReadable(file: Buffer): boolean {
 /** Copies files into a new folder. */
 export async function storeFiles(files: WorkFile[], locate: Source['locate'], folder: string, options: CaptureOptions) {
   makePrivateFolder(folder);
-  const makeFolders = folderMaker(folder);
+  const makeFolders = folderMaker(folder, locate);
   const { previous } = options;
   const earlier = byName(previous ? allFiles(previous.work) : []);
   function reuse(file: WorkFile, to: Buffer): boolean {
@@ -116,13 +117,31 @@ export function readCapture(id: string): Capture {
   );
 }
 
-/** The first file that the capture does not hold as its manifest says, if any. */
-export async function findFlaw({ work, locate }: Source): Promise<Name | undefined> {
-  let flaw: Name | undefined;
+/** The files that are missing from the capture, or whose size is wrong by the given test. */
+export async function findFlaws({ work, locate }: Source, isWrong: (saved: number, expected: number) => boolean) {
+  const flaws: Name[] = [];
   await inSlices(allFiles(work), (file) => {
-    if (file.kind === 'file' && lstat(locate(file.name))?.size !== file.size) flaw ??= file.name;
+    const stat = file.kind === 'file' ? lstat(locate(file.name)) : null;
+    if (file.kind === 'file' && (!stat || isWrong(stat.size, file.size))) flaws.push(file.name);
   });
-  return flaw;
+  return flaws;
+}
+
+/**
+ * The work without any file that its capture has lost, and a warning about those and about shortened ones. A longer
+ * file is no flaw: a program that still had it open has gone on writing.
+ */
+export async function whatRemains(saved: Source): Promise<{ source: Source; warning: string | null }> {
+  const flaws = await findFlaws(saved, (size, expected) => size < expected);
+  if (flaws.length === 0) return { source: saved, warning: null };
+  const lost = new Set(flaws.filter((name) => !lstat(saved.locate(name))));
+  const without = (work: Work, prefix: string): Work => ({
+    ...work,
+    files: work.files.filter(({ name }) => !lost.has(prefix + name)),
+    submodules: work.submodules.map((inner) => ({ ...inner, work: without(inner.work, `${prefix}${inner.name}/`) })),
+  });
+  const warning = `The saved copy of ${nameSome(flaws.map(nameToText))} was cut short or deleted after it was saved. Everything else is back.`;
+  return { source: { ...saved, work: without(saved.work, '') }, warning };
 }
 
 export async function dropCapture(id: string): Promise<void> {

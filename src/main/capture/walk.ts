@@ -4,7 +4,7 @@ import path from 'node:path';
 import { hasCode } from '../../shared/errors';
 import { findCheckout } from '../git/checkout';
 import { baseOf, fileAt, type Name, nameToText } from '../git/names';
-import { listFolder, unlessAbsent } from '../system/files';
+import { isInside, listFolder, unlessAbsent } from '../system/files';
 import { cannotCapture, describe, displayPath } from './contents';
 import type { WorkFile } from './work';
 
@@ -43,8 +43,12 @@ export function isTiedToItsPath(folder: string): boolean {
   return checkout !== null && listFolder(path.join(checkout.repository, 'worktrees')).length > 0;
 }
 
+/** The same, or its Git folder lies outside it, as that of a former submodule does. */
+export const dependsOnItsPath = (folder: string) =>
+  isTiedToItsPath(folder) || !isInside(folder, findCheckout(folder)?.gitDir ?? folder);
+
 export const tiedToItsPath = (folder: string) =>
   cannotCapture(
     folder,
-    'it is a Git worktree, or has worktrees, of its own. Move or remove it with git worktree first.',
+    'it is a checkout whose Git folder or worktrees lie elsewhere. Move it out, or remove it, first.',
   );

@@ -49,7 +49,10 @@ export interface Source {
   locate(name: Name): Buffer;
 }
 
-export const sourceIn = (folder: string, work: Work): Source => ({ work, locate: (name) => fileAt(folder, name) });
+export const sourceIn = (folder: string, work: Work): Source => ({
+  work,
+  locate: (name) => (folder ? fileAt(folder, name) : Buffer.alloc(0)),
+});
 
 export const cleanWork = (repository: string, { head, branch }: Position): Work => ({
   repository,

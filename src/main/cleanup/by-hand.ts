@@ -14,8 +14,9 @@ import { threads } from '../threads/store';
 import { requestUpkeep } from '../upkeep/due';
 import { dropSpare } from '../worktrees/spare-upkeep';
 import { spares, worktrees } from '../worktrees/store';
+import { bringBack } from './bring-back';
 import { removeWorktree } from './remove';
-import { bringBack, restoreThread } from './restore';
+import { restoreThread } from './restore';
 import { liveWorktrees, threadsOf } from './retention';
 import { snapshots } from './store';
 

@@ -3,15 +3,15 @@ import path from 'node:path';
 import { changedMeanwhile } from '../capture/changed';
 import { displayPath } from '../capture/contents';
 import { type Scan, scanCheckout } from '../capture/scan';
-import { captureFolder, findFlaw, saveCapture, storeFiles } from '../capture/store';
+import { captureFolder, findFlaws, saveCapture, storeFiles } from '../capture/store';
 import { isTiedToItsPath, namesIn, rebuildableIn, tiedToItsPath, walk } from '../capture/walk';
 import { byName, sourceIn, type WorkFile } from '../capture/work';
-import type { Checkout } from '../git/checkout';
+import { type Checkout, findCheckout } from '../git/checkout';
 import { baseOf, fileAt, isWithin, type Name, parentOf } from '../git/names';
 import { gitText } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import { readSettings } from '../settings/store';
-import { listFolder } from '../system/files';
+import { isInside, listFolder } from '../system/files';
 import { allSettled } from '../system/promises';
 import { inSlices } from '../system/slices';
 import { allIgnored } from '../worktrees/survey';
@@ -33,7 +33,10 @@ async function everyFileWorthKeeping(scan: Scan, signal: AbortSignal): Promise<W
     ...foreign.map((name) => displayPath(checkout.root, name)),
     ...[...submodules.values()].flatMap(foreignIn),
   ];
-  const [foreign] = foreignIn(scan);
+  // A former submodule's repository is in this worktree's Git folder, which the snapshot keeps too.
+  const isFormerSubmodule = (folder: string) =>
+    isInside(scan.checkout.gitDir, findCheckout(folder)?.repository ?? root);
+  const foreign = foreignIn(scan).find((folder) => !isFormerSubmodule(folder));
   if (foreign) throw tiedToItsPath(foreign);
 
   const ignored = new Set(allIgnored(scan));
@@ -49,7 +52,8 @@ async function everyFileWorthKeeping(scan: Scan, signal: AbortSignal): Promise<W
     if (baseOf(file.name) === '.git' && isTiedToItsPath(parent)) throw tiedToItsPath(parent);
     if (!files.has(file.name)) files.set(file.name, { ...file, untracked: true, incidental: true });
   }
-  for (const name of [...scan.ignored, ...scan.submodules.keys()]) await inSlices(walk(root, name, skip), add, signal);
+  for (const name of [...scan.ignored, ...scan.foreign, ...scan.submodules.keys()])
+    await inSlices(walk(root, name, skip), add, signal);
   return [...files.values()];
 }
 
@@ -85,7 +89,7 @@ export async function takeSnapshot(
     }),
     storeFiles(gitFiles, (name) => fileAt(gitDir, name), captureFolder(id, 'git'), { isLeaving, signal }),
   ]);
-  const flaw = await findFlaw(capture);
+  const [flaw] = await findFlaws(capture, (saved, expected) => saved !== expected);
   if (flaw) throw changedMeanwhile(displayPath(root, flaw));
   return scan;
 }

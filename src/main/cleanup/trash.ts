@@ -14,7 +14,7 @@ import { deleteTree, removeIfEmpty } from '../system/delete';
 import { lstat } from '../system/files';
 import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
-import { snapshots, type TrashRecord, trash } from './store';
+import { type TrashRecord, trash } from './store';
 
 /** Takes a worktree out of its place and out of Git's list. Touches no other worktree. */
 export function discardWorktree(
@@ -67,7 +67,7 @@ export const sweep = (id: string) =>
     const record = trash.find(id);
     if (!record?.sweep) return;
     const { snapshotId, since } = record.sweep;
-    const unsaved = snapshots.find(snapshotId) ? await findUnsaved(record.path, snapshotId, since) : [];
+    const unsaved = lstat(captureFolder(snapshotId)) ? await findUnsaved(record.path, snapshotId, since) : [];
     if (unsaved.length > 0) {
       await deleteTree(captureFolder(snapshotId, 'late'));
       await storeFiles(unsaved, (name) => fileAt(record.path, name), captureFolder(snapshotId, 'late'), {});

@@ -1,6 +1,7 @@
 // Reads Git's index (gitformat-index). Asking Git for the same facts costs a process and megabytes of text per scan.
 import fs from 'node:fs';
 import path from 'node:path';
+import { CoppiceError } from '../../shared/errors';
 import { newId } from '../storage/ids';
 import { linkOrCopy } from '../system/copy';
 import { lstat } from '../system/files';
@@ -145,12 +146,24 @@ async function expand(checkout: Checkout): Promise<Buffer> {
   }
 }
 
+function damagedIndex(checkout: Checkout): CoppiceError {
+  const message = `Git's index in ${checkout.root} is damaged, so its work cannot be saved. Delete ${indexPath(checkout)} and run git reset there.`;
+  return new CoppiceError('cannot_capture', message, { path: checkout.root });
+}
+
 /** `stat` is the index as it was before the caller asked Git anything about it. */
 export async function readIndex(checkout: Checkout, hashLength: number, stat = lstat(indexPath(checkout))) {
   if (!stat) return emptyIndex(hashLength);
   const bytes = fs.readFileSync(indexPath(checkout));
+  if (bytes.length < headerLength + hashLength || bytes.toString('latin1', 0, 4) !== 'DIRC')
+    throw damagedIndex(checkout);
   const origin = { stat, version: bytes.readUInt32BE(4) };
-  const index = origin.version < 4 ? new IndexFile(bytes, hashLength, origin) : null;
+  let index: IndexFile | null;
+  try {
+    index = origin.version < 4 ? new IndexFile(bytes, hashLength, origin) : null;
+  } catch {
+    throw damagedIndex(checkout);
+  }
   if (index && !index.extensions.has('link') && !index.extensions.has('sdir')) return index;
   return new IndexFile(await expand(checkout), hashLength, origin);
 }

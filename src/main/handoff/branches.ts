@@ -3,6 +3,7 @@ import { CoppiceError } from '../../shared/errors';
 import type { Position } from '../../shared/model';
 import { requireNewBranchName } from '../git/branch-names';
 import type { Checkout } from '../git/checkout';
+import { readConfig } from '../git/config';
 import { defaultRef, isAncestor } from '../git/refs';
 import { holderOf } from '../git/worktree-list';
 import type { BranchChange } from '../move/move';
@@ -42,7 +43,8 @@ export async function claimBranch(
 /** Where Local goes when a thread that began there takes Local's own branch with it. */
 export async function defaultPosition(local: Checkout, { tips, listed }: Branches, taken: string): Promise<Position> {
   const preferred = (await defaultRef(local))?.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
-  const branch = [preferred, 'main', 'master'].find((name) => name && tips.has(name));
+  const configured = (await readConfig(local.root)).get('init.defaultbranch');
+  const branch = [preferred, configured, 'main', 'master', 'trunk'].find((name) => name && tips.has(name));
   const head = branch && tips.get(branch);
   if (!branch || !head || branch === taken) {
     const message = `The branch ${taken} has to stay in ${local.root}, which has no other default branch to switch to. Choose a new name.`;

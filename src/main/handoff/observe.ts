@@ -51,7 +51,7 @@ export async function observe(id: string, signal: AbortSignal): Promise<Situatio
   const other =
     thread.location === 'worktree' ? placeOf(thread).checkout : record && !record.removal && findCheckout(record.path);
   const [local, worktree, tips, listed] = await allSettled([
-    scanCheckout(checkout, signal),
+    scanCheckout(checkout, signal, setAsides.findReadable(thread.visitId ?? '')?.staying),
     other ? scanCheckout(other, signal) : null,
     branchTips(checkout),
     listWorktrees(checkout),

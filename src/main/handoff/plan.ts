@@ -5,12 +5,12 @@ import type { Location } from '../../shared/model';
 import type { Scan } from '../capture/scan';
 import { readCapture } from '../capture/store';
 import { listChanges, summarise, type Work } from '../capture/work';
-import { chooseEnvironment } from '../environments/choose';
 import { withScratch } from '../storage/scratch';
 import { titleOf } from '../threads/view';
 import { isRunning } from '../turns/activity';
+import { findWholeRoute } from './foresee';
 import { observe, type Situation } from './observe';
-import { findRoute, type HandoffRequest } from './route';
+import type { HandoffRequest } from './route';
 
 const describe = (work: Work) => ({ head: work.head, branch: work.branch, changes: listChanges(work).length });
 
@@ -22,12 +22,6 @@ const end = (location: Location, path: string | null, scan: Scan | null, after: 
 });
 
 const ifAny = (work: Work) => (listChanges(work).length > 0 ? summarise(work) : null);
-
-/** The environment of the worktree that the handoff has to create or bring back. */
-export function environmentFor({ thread, project, record }: Situation, { noSetup }: HandoffRequest) {
-  if (noSetup || thread.noSetup) return chooseEnvironment(project, null);
-  return chooseEnvironment(project, record ? record.environment : (thread.environment ?? undefined));
-}
 
 function alreadyThere({ thread, local, worktree }: Situation): HandoffPlan {
   const scan = thread.location === 'worktree' && worktree ? worktree : local;
@@ -47,8 +41,7 @@ export async function planHandoff(request: HandoffRequest, signal: AbortSignal):
   const situation = await observe(request.id, signal);
   const { thread, record, earlier } = situation;
   if (thread.location === request.to) return alreadyThere(situation);
-  const route = await withScratch((scratch) => findRoute(situation, request, scratch));
-  if (!route.to) await environmentFor(situation, request).catch((error) => route.blockers.push(error));
+  const route = await withScratch((scratch) => findWholeRoute(situation, request, scratch, signal));
   const { from, to, arriving, remaining, sendsHome, blockers } = route;
   const behindVisitor = sendsHome?.visitId ? ifAny(readCapture(sendsHome.visitId).work) : null;
   return {

@@ -61,7 +61,7 @@ async function attempt(
   id: string,
   newBranch: string | undefined,
   scratch: string,
-  { signal }: Operation,
+  { signal, progress }: Operation,
 ): Promise<SetAside> {
   const record = setAsides.get(id);
   const { path: root } = record;
@@ -95,10 +95,12 @@ async function attempt(
   const position = newBranch
     ? { head, branch: newBranch }
     : returnPosition(earlier.work, { tips, listed }, root, null).position;
-  const source = await returningWork(scan, earlier, position, scratch).catch((error: Error) => {
-    setAsides.update(id, { problem: error.message });
-    throw error;
-  });
+  const source = await returningWork(scan, earlier, position, scratch, (log) => progress({ log: `${log}\n` })).catch(
+    (error: Error) => {
+      setAsides.update(id, { problem: error.message });
+      throw error;
+    },
+  );
   const plan = await planMove(scan, source);
   const putBack = view(record);
   await transact(checkout.repository, async (transaction) => {

@@ -1,9 +1,7 @@
-import { CoppiceError } from '../../shared/errors';
 import type { Position } from '../../shared/model';
 import type { Basis } from '../capture/scan';
-import { type Capture, findFlaw } from '../capture/store';
+import { type Capture, whatRemains } from '../capture/store';
 import { onBranch, type Source } from '../capture/work';
-import { nameToText } from '../git/names';
 import { conflictIn } from '../merge/files';
 import { ontoCommit } from '../merge/onto-commit';
 
@@ -13,15 +11,12 @@ export async function returningWork(
   earlier: Capture,
   position: Position,
   scratch: string,
+  warn: (warning: string) => void,
 ): Promise<Source> {
-  const flaw = await findFlaw(earlier);
-  if (flaw)
-    throw new CoppiceError(
-      'damaged_record',
-      `The set-aside copy of ${nameToText(flaw)} is damaged: ${earlier.locate(flaw)}.`,
-    );
-  if (earlier.work.head === position.head) return onBranch(earlier, position.branch);
-  const { source, conflicts } = await ontoCommit(basis, earlier, position.head, scratch);
+  const { source: saved, warning } = await whatRemains(earlier);
+  if (warning) warn(warning);
+  if (earlier.work.head === position.head) return onBranch(saved, position.branch);
+  const { source, conflicts } = await ontoCommit(basis, saved, position.head, scratch);
   if (conflicts.length === 0) return onBranch(source, position.branch);
   throw conflictIn(
     conflicts,

@@ -6,7 +6,7 @@ import { plural } from '../../shared/text';
 import { displayPath } from '../capture/contents';
 import type { Scan } from '../capture/scan';
 import { tiedToItsPath } from '../capture/walk';
-import { cleanSource, listChanges, onBranch, type Source } from '../capture/work';
+import { cleanSource, listChanges, onBranch, type Source, type Work } from '../capture/work';
 import { gitText } from '../git/run';
 import { requireUnlocked } from '../move/index-lock';
 import type { BranchChange } from '../move/move';
@@ -87,11 +87,18 @@ async function settleLocal(situation: Situation, route: Route, scratch: string):
   }
   const { position, note } = returnPosition(earlier.work, situation, local.checkout.root, route.branch);
   if (note) route.notes.push(note);
-  return returningWork(local, earlier, position, scratch).catch((error) => {
-    if (!hasCode(error, 'conflict', 'damaged_record')) throw error;
+  return returningWork(local, earlier, position, scratch, (warning) => route.notes.push(warning)).catch((error) => {
+    if (!hasCode(error, 'conflict')) throw error;
     route.stranded = error.message;
     return cleanSource(local.work.repository, position);
   });
+}
+
+export function destinationDirty(root: string, work: Work): CoppiceError {
+  const files = listChanges(work).map(({ path }) => path);
+  const held = files.length > 0 ? plural(files.length, 'uncommitted change') : 'commits that are on no branch';
+  const message = `${root} has ${held}. Commit there first, or let Coppice set that work aside (--swap).`;
+  return new CoppiceError('destination_dirty', message, { path: root, files: files.slice(0, 200) });
 }
 
 function requireConsent({ thread, visitor, local }: Situation, route: Route, { to, swap }: HandoffRequest): void {
@@ -100,12 +107,7 @@ function requireConsent({ thread, visitor, local }: Situation, route: Route, { t
     const message = `"${titleOf(visitor)}" is visiting Local (${local.checkout.root}). ${wayOut}`;
     throw new CoppiceError('local_occupied', message, { path: local.checkout.root, threadId: visitor.id });
   }
-  if (!route.to || !route.displaces || swap) return;
-  const { root } = route.to.checkout;
-  const files = listChanges(route.to.work).map(({ path }) => path);
-  const held = files.length > 0 ? plural(files.length, 'uncommitted change') : 'commits that are on no branch';
-  const message = `${root} has ${held}. Commit there first, or let Coppice set that work aside (--swap).`;
-  throw new CoppiceError('destination_dirty', message, { path: root, files: files.slice(0, 200) });
+  if (route.to && route.displaces && !swap) throw destinationDirty(route.to.checkout.root, route.to.work);
 }
 
 function requireMovable({ thread, worktree }: Situation, { from, to, sendsHome }: Route): void {

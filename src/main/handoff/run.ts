@@ -9,11 +9,13 @@ import { withRepositoryLock } from '../journal/repository-lock';
 import { type Transaction, transact } from '../journal/transaction';
 import { runMoves } from '../move/move';
 import { type MovePlan, planMove } from '../move/plan';
+import { stayingThrough } from '../move/stays';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
 import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { withScratch } from '../storage/scratch';
+import { makeFolderIfPossible } from '../system/files';
 import { folderIn, localPlace, requireCheckout } from '../threads/place';
 import { type ThreadRecord, threads } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
@@ -24,9 +26,9 @@ import { includeFile } from '../worktrees/includes';
 import { newWorktreeRecord, reserveWorktree } from '../worktrees/reserve';
 import { findSpare } from '../worktrees/spare';
 import { allIgnored } from '../worktrees/survey';
+import { environmentFor, findWholeRoute } from './foresee';
 import { observe, type Situation } from './observe';
-import { environmentFor } from './plan';
-import { findRoute, type HandoffRequest, type Route } from './route';
+import type { HandoffRequest, Route } from './route';
 
 interface Handoff {
   situation: Situation;
@@ -54,6 +56,7 @@ async function setAside(
     path: arrival.scan.checkout.root,
     threadId,
     problem: null,
+    staying: stayingThrough(arrival),
     createdAt: Date.now(),
   };
   transaction.onCommit({ do: 'write', store: 'setAsides', record });
@@ -112,9 +115,11 @@ async function carryOut(handoff: Handoff): Promise<void> {
   if (!record) {
     // Local's own list may be part of the work that has just moved.
     const patternFile = [arrival.scan, local].map(({ checkout }) => includeFile(checkout)).find(fs.existsSync);
-    route.notes.push(...(await furnish(transaction, project, arrival.scan, allIgnored(local), operation, patternFile)));
+    route.notes.push(
+      ...(await furnish(transaction, project, arrival.scan, allIgnored(local), operation, { patternFile })),
+    );
   }
-  for (const folder of openFolders) fs.mkdirSync(folder, { recursive: true });
+  for (const folder of openFolders) makeFolderIfPossible(folder);
 
   if (earlier && route.stranded) {
     transaction.onCommit({
@@ -131,7 +136,11 @@ async function carryOut(handoff: Handoff): Promise<void> {
       do: 'update',
       store: 'worktrees',
       id: record.id,
-      fields: { head: route.from.work.head, lastUsedAt: now },
+      fields: {
+        head: route.from.work.head,
+        branch: request.to === 'local' ? null : route.arriving.work.branch,
+        lastUsedAt: now,
+      },
     });
   const arrived = request.to === 'local' ? { visitId: setAsideId, setup: null } : { visitId: null, ...fields };
   transaction.onCommit({
@@ -171,7 +180,7 @@ function preparation(situation: Situation, route: Route, request: HandoffRequest
   if (!record || route.to) return null;
   return async () => {
     const environment = await environmentFor(situation, request);
-    const { warnings } = await (await import('../cleanup/restore')).bringBack(project, record, operation);
+    const { warnings } = await (await import('../cleanup/bring-back')).bringBack(project, record, operation);
     for (const warning of warnings) appendNotice(thread.id, 'warning', warning);
     return environment?.hasSetup;
   };
@@ -184,9 +193,8 @@ async function handOffLocked(request: HandoffRequest, operation: Operation): Pro
     if (threads.get(request.id).location === request.to) return 'done';
     operation.progress({ step: 'Reading both checkouts' });
     const situation = await observe(request.id, operation.signal);
-    const route = await findRoute(situation, request, scratch);
+    const route = await findWholeRoute(situation, request, scratch, operation.signal);
     if (route.blockers[0]) throw route.blockers[0];
-    if (!route.to) await environmentFor(situation, request);
     if (isRunning(request.id)) operation.progress({ step: 'Stopping the agent' });
     if (await stopThreadWork(request.id)) return 'again';
     const prepare = preparation(situation, route, request, operation);

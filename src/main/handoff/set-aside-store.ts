@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { staying } from '../capture/checkout-notes';
 import { recordFolder } from '../storage/records';
 
 /** What a checkout held before a thread arrived: its branch, and any work. */
@@ -12,6 +13,8 @@ const setAsideRecord = z.object({
   /** The thread that came to Local, until it leaves again. */
   threadId: z.nullable(z.string()),
   problem: z.nullable(z.string()),
+  /** What was ignored there, and what the thread brought. */
+  staying: z.optional(staying),
   createdAt: z.number(),
 });
 

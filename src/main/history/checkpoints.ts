@@ -27,11 +27,11 @@ export function lastTurnCaptures(threadId: string): { before: string | null; aft
   return turn ? { before: turn.before, after: turn.after } : null;
 }
 
-function latestCapture(threadId: string): Capture | undefined {
+export function latestCapture(threadId: string): Capture | undefined {
   const count = turnCount(threadId);
   const capture = orDamage(() => {
     const [current, earlier] = [count, count - 1].map((number) => turnsOf(threadId).find(String(number)));
-    const id = current?.before ?? earlier?.after ?? earlier?.before;
+    const id = current?.after ?? current?.before ?? earlier?.after ?? earlier?.before;
     return id ? readCapture(id) : undefined;
   });
   return capture instanceof Error ? undefined : capture;

@@ -2,11 +2,13 @@ import type { Input } from '../../shared/contract';
 import { retryIfChanged } from '../capture/changed';
 import { scanCheckout } from '../capture/scan';
 import { type Capture, dropCapture, readCapture, saveCapture } from '../capture/store';
+import { findCheckout } from '../git/checkout';
 import { withRepositoryLock } from '../journal/repository-lock';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
 import { newId } from '../storage/ids';
 import { deleteTree } from '../system/delete';
+import { rootOf } from '../threads/busy';
 import { newThreadRecord } from '../threads/new-record';
 import { placeOf, requireCheckout } from '../threads/place';
 import { startInNewWorktree } from '../threads/start';
@@ -71,11 +73,12 @@ export async function forkThread({ threadId, place, turn }: Input<'history.fork'
 
     if (place === 'worktree') {
       const capture = turn ? checkpointOf(threadId, turn, 'after') : await captureNow(source, filesId, operation);
+      const root = rootOf(source);
       await measureChangesFrom(source.location === 'local' ? capture : applied);
       return await startInNewWorktree(
         project,
         fork,
-        { capture },
+        { capture, from: (root && findCheckout(root)) || undefined },
         noSetup ? null : (environment ?? undefined),
         operation,
       );

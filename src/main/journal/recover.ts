@@ -49,7 +49,7 @@ async function recover(name: string): Promise<void> {
     );
     removeJournal(file);
   } catch (error) {
-    const message = `An interrupted operation could not be recovered from ${file}: ${toErrorData(error).message}`;
+    const message = `An interrupted operation could not be recovered from ${file}: ${toErrorData(error).message} Mend that and run any command, or move the file away to go on without it.`;
     throw new CoppiceError('damaged_record', message, { path: file });
   } finally {
     fs.closeSync(descriptor);

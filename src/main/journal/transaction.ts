@@ -14,9 +14,14 @@ import { runStep, type Step } from './steps';
 
 export type JournalLine = { version: number; repository: string } | { undo: Step } | { commit: Step[] };
 
+const urgency = (step: Step) => (step.do === 'unlockIndex' ? 2 : 'store' in step ? 1 : 0);
+
 export async function settle(id: string, lines: JournalLine[]): Promise<void> {
   const committed = lines.find((line) => 'commit' in line)?.commit;
-  const steps = committed ?? lines.flatMap((line) => ('undo' in line ? [line.undo] : [])).reverse();
+  // Nothing that is only being cleared away may hold up Git's lock or the records.
+  const steps =
+    committed?.toSorted((a, b) => urgency(b) - urgency(a)) ??
+    lines.flatMap((line) => ('undo' in line ? [line.undo] : [])).reverse();
   for (const step of steps) await runStep(step, id);
 }
 

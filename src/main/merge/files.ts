@@ -11,7 +11,9 @@ import { fileAt, type Name, nameToText } from '../git/names';
 import { writeEntries } from '../git/partial-index';
 import { runGit } from '../git/run';
 import { newId } from '../storage/ids';
-import { linkOrCopy } from '../system/copy';
+
+/** Both sides changing a larger file is a conflict. */
+const largestMerged = 100_000_000;
 
 export const absent: Version = { content: { kind: 'absent' }, file: Buffer.alloc(0) };
 
@@ -34,20 +36,35 @@ export interface Sides {
   theirs: Version;
 }
 
-async function mergeText(sides: Sides, scratch: string): Promise<Buffer | null> {
-  // Plain names, because an argument cannot carry every file name.
-  const names = (['ours', 'base', 'theirs'] as const).map(
-    (side) => [side, path.join(scratch, `${newId()}-${side}`)] as const,
-  );
-  for (const [side, file] of names) await linkOrCopy(sides[side].file, file);
+async function mergeTexts(texts: Buffer[], scratch: string): Promise<Buffer | null> {
+  const files = texts.map(() => path.join(scratch, newId()));
+  for (const [side, file] of files.entries()) fs.writeFileSync(file, texts[side] ?? '');
   const everyFailure = Array.from({ length: 255 }, (_, code) => code + 1);
-  const args = ['merge-file', '--stdout', '--quiet', ...names.map(([, file]) => file)];
-  const { code, stdout } = await runGit(scratch, args, { expect: everyFailure });
+  const { code, stdout } = await runGit(scratch, ['merge-file', '--stdout', '--quiet', ...files], {
+    expect: everyFailure,
+  });
   return code === 0 ? stdout : null;
 }
 
+const withEndings = (text: Buffer, ending: string) =>
+  Buffer.from(text.toString('latin1').replace(/\r?\n/g, ending), 'latin1');
+
+/** Where Git converts line endings, two checkouts of one file can differ in them. Ours are then kept. */
+async function mergeText({ base, ours, theirs }: Sides, scratch: string, converts: boolean): Promise<Buffer | null> {
+  const versions = [ours, base, theirs];
+  if (versions.some(({ content }) => content.kind === 'file' && content.size > largestMerged)) return null;
+  const texts = await Promise.all(versions.map(({ file }) => fs.promises.readFile(file)));
+  const merged = await mergeTexts(texts, scratch);
+  if (merged || !converts || texts.some((text) => text.includes(0))) return merged;
+  const plain = await mergeTexts(
+    texts.map((text) => withEndings(text, '\n')),
+    scratch,
+  );
+  return plain && withEndings(plain, texts[0]?.includes('\r\n') ? '\r\n' : '\n');
+}
+
 /** Null for a conflict. Gives `ours` itself when that needs no change. */
-export async function mergeVersions(sides: Sides, scratch: string): Promise<Version | null> {
+export async function mergeVersions(sides: Sides, scratch: string, converts = false): Promise<Version | null> {
   const { base, ours, theirs } = sides;
   if ((await sameVersion(base, theirs)) || (await sameVersion(ours, theirs))) return ours;
   if (await sameVersion(base, ours)) return theirs;
@@ -61,7 +78,7 @@ export async function mergeVersions(sides: Sides, scratch: string): Promise<Vers
       : null;
   if (whole) await fs.promises.copyFile(whole.file, file);
   else {
-    const merged = await mergeText(sides, scratch);
+    const merged = await mergeText(sides, scratch, converts);
     if (!merged) return null;
     fs.writeFileSync(file, merged);
   }

@@ -5,7 +5,7 @@ import { byName, cleanSource, type Source, submoduleSource } from '../capture/wo
 import { foldersAbove, type Name, parentOf } from '../git/names';
 import { findDifferences, isPresent, type PathState } from '../move/differences';
 import { inSlices } from '../system/slices';
-import { absent, materialise, mergeVersions } from './files';
+import { absent, materialise, mergeVersions, sameVersion } from './files';
 
 export interface Merged {
   /** The receiving checkout's work with the changes in it. */
@@ -84,10 +84,15 @@ export async function mergeIntoFiles(into: Scan, from: Scan, base: Source, scrat
     const tracked = into.index.positionOf(name) !== null;
     // An ignored file takes no part. If a change needs its place, the move refuses.
     const ours = tracked || files.has(name) ? oursOf(name) : oursOf(name) === absent ? absent : earlier;
-    const merged = await mergeVersions({ base: earlier, ours, theirs: theirsOf(name) }, scratch);
+    const merged = await mergeVersions({ base: earlier, ours, theirs: theirsOf(name) }, scratch, into.converts);
     if (!merged) return conflicts.push(name);
     if (merged === ours) return;
     changed.push(name);
+    // An ignored file may be replaced if an earlier apply put exactly that there.
+    const there = oursOf(name);
+    if (ours === earlier && there !== absent && (await sameVersion(there, earlier))) {
+      into.work.files.push({ ...there.content, name, untracked: true, incidental: true });
+    }
     located.set(name, merged.file);
     if (merged.content.kind === 'absent' && !tracked) files.delete(name);
     else files.set(name, { ...merged.content, name, untracked: !tracked, matchesIndex: false, incidental: false });
@@ -111,8 +116,8 @@ export async function mergeIntoFiles(into: Scan, from: Scan, base: Source, scrat
     }
     const merged = await mergeIntoFiles(receiver, inner, innerBase, scratch);
     for (const file of merged.changed) located.set(`${name}/${file}`, merged.source.locate(file));
-    changed.push(...merged.changed.map((file) => `${name}/${file}`));
-    conflicts.push(...merged.conflicts.map((file) => `${name}/${file}`));
+    for (const file of merged.changed) changed.push(`${name}/${file}`);
+    for (const file of merged.conflicts) conflicts.push(`${name}/${file}`);
     work.submodules = work.submodules.map((other) =>
       other.name === name ? { ...other, work: merged.source.work } : other,
     );

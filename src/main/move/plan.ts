@@ -105,10 +105,13 @@ async function adoptOrRefuse(plan: MovePlan): Promise<void> {
     scan.work.files.push(file);
     plan.outgoing.push(difference);
   }
-  if (blocking.size === 0) return;
-  const files = Array.from(blocking, nameToText);
-  const message = `This would overwrite ignored files in ${scan.checkout.root}: ${nameSome(files)}. Move or delete them first.`;
-  throw new CoppiceError('would_overwrite', message, { path: scan.checkout.root, files });
+  if (blocking.size > 0) throw wouldOverwrite(scan.checkout.root, [...blocking]);
+}
+
+export function wouldOverwrite(root: string, names: Name[]): CoppiceError {
+  const files = names.map(nameToText);
+  const message = `This would overwrite ignored files in ${root}: ${nameSome(files)}. Move or delete them first.`;
+  return new CoppiceError('would_overwrite', message, { path: root, files });
 }
 
 /** A submodule's folder leaves whole, so everything in it must be kept elsewhere. */

@@ -1,33 +1,55 @@
-import { noteFor, stays } from '../capture/checkout-notes';
+import { noteFor, type Staying, stays } from '../capture/checkout-notes';
+import type { Work } from '../capture/work';
 import type { Checkout } from '../git/checkout';
-import { baseOf, fileAt, type Name, nulSeparated } from '../git/names';
+import { baseOf, fileAt, foldersAbove, isWithin, nulSeparated } from '../git/names';
 import { gitFields } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import { lstat } from '../system/files';
 import type { MovePlan } from './plan';
 
-/** Notes which of these ignored paths no rule covers now, so that no later move takes them for untracked work. */
-export async function noteExposed(transaction: Transaction, checkout: Checkout, ignored: Name[]): Promise<void> {
-  const note = noteFor(checkout);
-  const earlier = stays.find(note.id)?.names ?? [];
-  const names = [...new Set([...earlier, ...ignored])].filter((name) => lstat(fileAt(checkout.root, name)));
-  if (names.length + earlier.length === 0) return;
-  // The prefix keeps a name that starts with a colon from being read as pathspec magic.
-  const input = nulSeparated(names.map((name) => `./${name}`));
-  const covered = new Set(
-    await gitFields(checkout.root, ['check-ignore', '--no-index', '-z', '--stdin'], { input, expect: [1] }),
-  );
-  const exposed = names.filter((name) => !covered.has(`./${name}`));
-  if (exposed.length > 0) transaction.onCommit({ do: 'write', store: 'stays', record: { ...note, names: exposed } });
-  else if (earlier.length > 0) transaction.onCommit({ do: 'remove', store: 'stays', id: note.id });
+const untrackedIn = ({ files }: Work) =>
+  files.filter(({ untracked, incidental }) => untracked && !incidental).map(({ name }) => name);
+
+/** What is ignored in the checkout before this move, and what the move brings. */
+export function stayingThrough({ scan, target, outgoing, incoming }: MovePlan): Staying {
+  const moved = new Set([...outgoing, ...incoming].map(({ name }) => name));
+  return {
+    paths: scan.ignored.filter((name) => !moved.has(name)).map((name) => [name, scan.startedAt]),
+    arrived: untrackedIn(target.work),
+  };
 }
 
-export async function keepIgnoredInPlace(transaction: Transaction, { scan, outgoing, incoming }: MovePlan) {
-  const moved = new Set([...outgoing, ...incoming].map(({ name }) => name));
-  if (![...moved].some((name) => baseOf(name) === '.gitignore')) return;
-  await noteExposed(
-    transaction,
-    scan.checkout,
-    scan.ignored.filter((name) => !moved.has(name)),
-  );
+/** Notes which of these ignored paths no rule covers now, so that no later move takes them for untracked work. */
+export async function noteExposed(transaction: Transaction, checkout: Checkout, now: Staying): Promise<void> {
+  const note = noteFor(checkout);
+  const earlier = stays.findReadable(note.id);
+  const since = new Map(earlier?.paths);
+  for (const [name, time] of now.paths) {
+    if (![...foldersAbove(name), name].some((part) => since.has(part))) since.set(name, time);
+  }
+  const paths = [...since].filter(([name]) => lstat(fileAt(checkout.root, name)));
+  if (paths.length === 0 && !earlier) return;
+  // The prefix keeps a name that starts with a colon from being read as pathspec magic.
+  const input = nulSeparated(paths.map(([name]) => `./${name}`));
+  const args = ['check-ignore', '--no-index', '-z', '--stdin'];
+  const covered = new Set(await gitFields(checkout.root, args, { input, expect: [1] }));
+  const exposed = paths.filter(([name]) => !covered.has(`./${name}`));
+  const names = new Set(exposed.map(([name]) => name));
+  const arrived = now.arrived.filter((name) => isWithin(names, name));
+  if (exposed.length > 0)
+    transaction.onCommit({ do: 'write', store: 'stays', record: { ...note, paths: exposed, arrived } });
+  else if (earlier) transaction.onCommit({ do: 'remove', store: 'stays', id: note.id });
+}
+
+export async function keepIgnoredInPlace(transaction: Transaction, plan: MovePlan): Promise<void> {
+  const changesRules = [...plan.outgoing, ...plan.incoming].some(({ name }) => baseOf(name) === '.gitignore');
+  if (changesRules) await noteExposed(transaction, plan.scan.checkout, stayingThrough(plan));
+}
+
+/** Restoring makes every file anew, so the times in the checkout's note must move with them. */
+export function renewStays(transaction: Transaction, checkout: Checkout, restored: Work): void {
+  const note = stays.findReadable(noteFor(checkout).id);
+  if (!note) return;
+  const paths = note.paths.map(([name]): [Name, number] => [name, Date.now() + 1]);
+  transaction.onCommit({ do: 'write', store: 'stays', record: { ...note, paths, arrived: untrackedIn(restored) } });
 }

@@ -5,7 +5,7 @@ import { cannotCapture, displayPath } from '../capture/contents';
 import { inRepository, pin, pinOf } from '../capture/pins';
 import { readBasis, type Scan, scanOf } from '../capture/scan';
 import { storeFiles } from '../capture/store';
-import { namesIn, walk } from '../capture/walk';
+import { namesIn, tiedToItsPath, walk } from '../capture/walk';
 import { cleanSource, cleanWork, onBranch, type Source, submoduleSource, type Work } from '../capture/work';
 import { type Checkout, openCheckout } from '../git/checkout';
 import { emptyIndex } from '../git/index-file';
@@ -25,6 +25,8 @@ export interface SubmodulePlan {
   /** Null if it is not initialised here yet. */
   scan: Scan | null;
   target: Source;
+  /** The commits that the enclosing checkout names, which need not be the submodule's HEAD. */
+  recorded: string[];
 }
 
 export async function planSubmodules({ scan, target, differences }: MovePlan): Promise<SubmodulePlan[]> {
@@ -44,12 +46,16 @@ export async function planSubmodules({ scan, target, differences }: MovePlan): P
         "the worktree that has this submodule's commits was removed. Restore it first.",
       );
     }
-    if (source) plans.push({ name, scan: inner, target: source });
+    if (source && !inner && lstat(scan.locate(`${name}/.git`)))
+      throw tiedToItsPath(displayPath(scan.checkout.root, name));
+    const committed = target.work.index.find((change) => change.name === name)?.head?.oid;
+    const recorded = [wanted.entry.oid, ...(committed ? [committed] : [])];
+    if (source) plans.push({ name, scan: inner, target: source, recorded });
     else if (inner) {
       // Like Git, this fetches nothing: without the commit, the submodule stays where it is.
       const head = (await findCommit(inner.checkout, wanted.entry.oid)) ?? inner.work.head;
       const branch = head === inner.work.head ? inner.work.branch : null;
-      plans.push({ name, scan: inner, target: cleanSource(inner.work.repository, { head, branch }) });
+      plans.push({ name, scan: inner, target: cleanSource(inner.work.repository, { head, branch }), recorded });
     }
   }
   return plans;
@@ -110,11 +116,26 @@ async function submoduleName(parent: Checkout, folder: string): Promise<string> 
   return name && isInside('/modules', path.join('/modules', name)) ? name : folder;
 }
 
-async function fetchWork(transaction: Transaction, into: Checkout, work: Work): Promise<void> {
-  if (work.repository === into.repository || (work.index.length === 0 && (await findCommit(into, work.head)))) return;
+async function fetchWork(
+  transaction: Transaction,
+  into: Checkout,
+  { target: { work }, recorded }: SubmodulePlan,
+): Promise<void> {
+  if (work.repository === into.repository) return;
+  const lacking: string[] = [];
+  for (const commit of new Set([work.head, ...recorded])) {
+    const exists = () =>
+      runGit(work.repository, ['cat-file', '-e', commit], { ...inRepository(work.repository), expect: [1] });
+    if (!(await findCommit(into, commit)) && (await exists()).code === 0) lacking.push(commit);
+  }
+  if (work.index.length + lacking.length === 0) return;
   const id = newId();
   transaction.eitherWay({ do: 'unpin', id, repository: work.repository });
-  await pin(id, work);
+  await pin(
+    id,
+    work,
+    lacking.filter((commit) => commit !== work.head),
+  );
   const args = [
     'fetch',
     '--quiet',
@@ -129,10 +150,12 @@ async function fetchWork(transaction: Transaction, into: Checkout, work: Work): 
   });
 }
 
-/** The submodule's branch comes along if that only creates or advances it here. */
-async function branchFor(checkout: Checkout, { branch, head }: Work): Promise<BranchChange | null> {
-  const tip = branch ? (await branchTips(checkout)).get(branch) : undefined;
-  if (!branch || (tip && !(await isAncestor(checkout, tip, head)))) return null;
+/** The submodule's branch comes along if that only creates or advances it, and not the one that is being set aside. */
+async function branchFor({ checkout, work: current }: Scan, { branch, head }: Work): Promise<BranchChange | null> {
+  if (!branch) return null;
+  const tip = (await branchTips(checkout)).get(branch);
+  const isInUse = current.head !== '' && current.branch === branch && tip !== head;
+  if (tip && (isInUse || !(await isAncestor(checkout, tip, head)))) return null;
   return { name: branch, from: tip ?? null, to: head };
 }
 
@@ -140,8 +163,8 @@ async function branchFor(checkout: Checkout, { branch, head }: Work): Promise<Br
 export async function moveSubmodules(transaction: Transaction, parent: MovePlan, signal?: AbortSignal): Promise<void> {
   for (const submodule of parent.submodules) {
     const scan = submodule.scan ?? (await initialise(transaction, parent, submodule));
-    await fetchWork(transaction, scan.checkout, submodule.target.work);
-    const branch = await branchFor(scan.checkout, submodule.target.work);
+    await fetchWork(transaction, scan.checkout, submodule);
+    const branch = await branchFor(scan, submodule.target.work);
     const plan = await planMove(scan, onBranch(submodule.target, branch?.name ?? null));
     await runMoves(transaction, [plan], { branch, signal });
   }

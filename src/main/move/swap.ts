@@ -105,7 +105,7 @@ async function swapFiles(move: StagedMove, openFolders: string[]): Promise<void>
   await verifyTaken(move);
   pruneFolders(root, namesOf(taken), foldersToKeep(move, openFolders));
 
-  const makeFolders = folderMaker(root);
+  const makeFolders = folderMaker(root, plan.target.locate);
   await inSlices(placed.entries(), ([position, [name, stamp]]) => {
     const done = stamp
       ? makeFolders(name) && renameInto(stagedFile(stage, position), root, name)

@@ -39,3 +39,8 @@ export function isInside(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
+
+/** For a project's subfolder, which the work may have turned into a file. */
+export function makeFolderIfPossible(folder: string): void {
+  if (!lstat(folder)) unlessAbsent(() => fs.mkdirSync(folder, { recursive: true }));
+}

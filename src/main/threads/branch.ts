@@ -7,6 +7,7 @@ import { transact } from '../journal/transaction';
 import { getProject } from '../projects/store';
 import { readSettings } from '../settings/store';
 import { appendNotice } from '../transcripts/store';
+import { worktrees } from '../worktrees/store';
 import { localPlace, placeOf, requireCheckout } from './place';
 import { type ThreadRecord, threads } from './store';
 
@@ -33,6 +34,8 @@ export async function createBranchHere(id: string, name: string): Promise<Thread
       await moveHead(checkout, position, { ...position, branch: name });
     });
   });
+  const { worktree } = placeOf(threads.get(id));
+  if (worktree) worktrees.update(worktree.id, { branch: name });
   appendNotice(id, 'info', `Created the branch ${name}.`);
   return threads.update(id, { updatedAt: Date.now() });
 }

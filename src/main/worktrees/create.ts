@@ -1,12 +1,11 @@
 // Starting a worktree. Threads, forks, permanent worktrees and agents' tools all come through here.
-import fs from 'node:fs';
 import { retryIfChanged } from '../capture/changed';
 import { withSubmodules } from '../capture/pins';
 import { type Scan, scanCheckout } from '../capture/scan';
 import { saveCapture } from '../capture/store';
 import { onBranch, type Source } from '../capture/work';
 import type { Checkout } from '../git/checkout';
-import { foldersAbove } from '../git/names';
+import { foldersAbove, type Name } from '../git/names';
 import { type Base, requirePosition, resolveBase } from '../git/refs';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { type Transaction, transact } from '../journal/transaction';
@@ -16,6 +15,7 @@ import { noteExposed } from '../move/stays';
 import type { Operation } from '../operation';
 import type { ProjectRecord } from '../projects/store';
 import { newId } from '../storage/ids';
+import { makeFolderIfPossible } from '../system/files';
 import { allSettled } from '../system/promises';
 import { folderIn, localPlace, requireCheckout } from '../threads/place';
 import { requestUpkeepFor } from '../upkeep/due';
@@ -28,8 +28,8 @@ import { type Survey, surveyCommit, surveyWork } from './survey';
 export type WorktreeOrigin =
   /** A revision, by default Local's commit. Local's uncommitted work comes too if that is its branch, unless `clean`. */
   | { base?: string; clean?: boolean }
-  /** A capture's commit, index and files. */
-  | { capture: Source };
+  /** A capture's commit, index and files, with the included files of `from` or else of Local. */
+  | { capture: Source; from?: Checkout };
 
 export interface WorktreeRequest {
   project: ProjectRecord;
@@ -55,7 +55,7 @@ const isPlain = ({ work }: Source) =>
 export async function surveyOrigin(local: Checkout, origin: WorktreeOrigin, signal: AbortSignal) {
   if ('capture' in origin) {
     const commit = origin.capture.work.head;
-    const { ignored } = await surveyCommit(local, commit, signal);
+    const { ignored } = await surveyCommit(origin.from ?? local, commit, signal);
     return { source: origin.capture, ignored, warnings: [], base: { commit, ref: null }, carries: false };
   }
   const { head, branch } = await requirePosition(local);
@@ -75,9 +75,9 @@ export async function furnish(
   { checkout, index }: Scan,
   ignored: Survey['ignored'],
   operation: Operation,
-  patternFile?: string,
+  { from, patternFile }: { from?: Checkout; patternFile?: string } = {},
 ): Promise<string[]> {
-  const local = requireCheckout(localPlace(project));
+  const local = from ?? requireCheckout(localPlace(project));
   const { copied, warnings } = await copyIncludes(
     { checkout: local, hashLength: index.hashLength, ignored, patternFile: patternFile ?? includeFile(local) },
     checkout.root,
@@ -85,12 +85,9 @@ export async function furnish(
   );
   // The base may lack the rule that ignores them in Local.
   const brought = new Set(copied.flatMap((name) => [...foldersAbove(name), name]));
-  await noteExposed(
-    transaction,
-    checkout,
-    ignored.filter((name) => brought.has(name)),
-  );
-  fs.mkdirSync(folderIn(checkout.root, project), { recursive: true });
+  const paths = ignored.filter((name) => brought.has(name)).map((name): [Name, number] => [name, Date.now()]);
+  await noteExposed(transaction, checkout, { paths, arrived: [] });
+  makeFolderIfPossible(folderIn(checkout.root, project));
   return warnings;
 }
 
@@ -128,7 +125,10 @@ export async function createWorktree(
         progress({ step: source.work.submodules.length > 0 ? 'Copying changes and submodules' : 'Copying changes' });
         await runMoves(transaction, [await planMove(scan, onBranch(source, null))], { signal });
       }
-      const warnings = [...survey.warnings, ...(await furnish(transaction, project, scan, survey.ignored, operation))];
+      const warnings = [
+        ...survey.warnings,
+        ...(await furnish(transaction, project, scan, survey.ignored, operation, 'from' in origin ? origin : {})),
+      ];
       signal.throwIfAborted();
       const kind = permanentName ? 'permanent' : 'managed';
       const worktree = newWorktreeRecord(project, {

@@ -26,6 +26,8 @@ export interface IncludeSource {
 }
 
 function readPatterns(file: string): string | null {
+  if (lstat(file)?.isDirectory())
+    throw new CoppiceError('invalid_config', `${file} is a folder, but must be a file of patterns.`, { path: file });
   const bytes = readIfPresent(file);
   if (!bytes?.includes(0)) return bytes?.toString('latin1') ?? null;
   const message = `${file}, line 1: Git cannot read this file as text; it may be UTF-16. Save it as UTF-8.`;
@@ -85,7 +87,7 @@ export async function copyIncludes(source: IncludeSource, into: string, { signal
     patterns === null ? { files: overrides(), repositories: [] } : await findMatches(source, patterns, signal);
   if (files.length > 0) progress({ step: `Copying ${plural(files.length, 'included file')}` });
 
-  const makeFolders = folderMaker(into);
+  const makeFolders = folderMaker(into, (folder) => fileAt(root, folder));
   const copied: Name[] = [];
   const links: Name[] = [];
   function copy(file: WorkFile) {

@@ -27,6 +27,8 @@ const worktreeRecord = z.looseObject({
   obstacle: z.optional(z.string()),
   /** The commit that Coppice last left it on. */
   head: z.string(),
+  /** The branch that Coppice last put it on. */
+  branch: z.optional(z.nullable(z.string())),
   createdAt: z.number(),
   lastUsedAt: z.number(),
 });

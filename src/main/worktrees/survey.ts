@@ -26,7 +26,7 @@ export function surveyWork(scan: Scan): Survey {
   return {
     source: scan,
     ignored: allIgnored(scan),
-    warnings: left ? [`Worktrees inside the checkout were not copied: ${left}.`] : [],
+    warnings: left ? [`These checkouts inside Local depend on where they lie, and were not copied: ${left}.`] : [],
   };
 }
 
@@ -49,7 +49,7 @@ export async function surveyCommit(local: Checkout, head: string, signal: AbortS
     }
     const survey = await surveyCommit(inner, commit, signal);
     work.submodules.push({ name, work: survey.source.work, moved: false });
-    ignored.push(...survey.ignored.map((file) => `${name}/${file}`));
+    for (const file of survey.ignored) ignored.push(`${name}/${file}`);
     warnings.push(...survey.warnings);
   }
   return { source: sourceIn('', work), ignored, warnings };

@@ -150,3 +150,44 @@ test('a permanent worktree is removed only by hand, with a snapshot', async () =
   expect([w.state(folder), (await call('project.list', {})).at(-1).id]).toEqual([before, id]);
   expect((await refusal(call('worktree.remove', { path: w.local }))).code).toBe('not_found');
 });
+
+test('a snapshot that was damaged restores the rest and says what it lost', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  write(cwd, { short: 'precious', gone: 'precious', whole: 'precious' });
+  await archive(id);
+  await tidy();
+  const [{ folder }] = await call('worktree.snapshots', {});
+  fs.truncateSync(path.join(folder, 'files/short'), 3);
+  fs.rmSync(path.join(folder, 'files/gone'));
+  await restore(id);
+  expect(read(cwd, 'whole')).toBe('precious');
+  expect(read(w.home, `transcripts/${id}/items.jsonl`)).toContain('gone, short was cut short or deleted');
+});
+
+test('private folders stay private, and an included file that the thread deleted stays deleted', async () => {
+  const w = engineWorld();
+  write(w.local, { '.worktreeinclude': '.env\nnode_modules/\n', '.env': 'KEY=1', 'node_modules/a.js': 'a' });
+  const { id, cwd } = await w.start();
+  fs.rmSync(path.join(cwd, '.env'));
+  write(cwd, { 'pg.db/rows': 'rows' });
+  fs.chmodSync(path.join(cwd, 'pg.db'), 0o700);
+  await archive(id);
+  await restore(id);
+  expect([
+    fs.statSync(path.join(cwd, 'pg.db')).mode & 0o777,
+    exists(cwd, '.env'),
+    exists(cwd, 'node_modules/a.js'),
+  ]).toEqual([0o700, false, true]);
+});
+
+test('a worktree removed with Git comes back on its branch, as its last turn left it', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  await call('thread.createBranch', { id, name: 'topic' });
+  w.cli('send', id, 'echo 1 > one; git add one; git commit -qm one; echo 2 > two');
+  const before = w.state(cwd);
+  w.git(w.local, 'worktree', 'remove', '--force', cwd);
+  await restore(id);
+  expect(w.state(cwd)).toEqual(before);
+});

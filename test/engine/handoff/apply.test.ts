@@ -84,3 +84,32 @@ test('changes inside a submodule are applied to its files', async () => {
   await apply(id);
   expect(filesIn(w.local)).toEqual(filesIn(cwd));
 });
+
+test("line endings that Git converts are no conflict, and Local's are kept", async () => {
+  const w = engineWorld();
+  w.git(w.local, 'config', 'core.autocrlf', 'true');
+  const { id, cwd } = await w.start({ clean: true });
+  edit(cwd, 'line 3\r', 'thread\r');
+  await apply(id);
+  expect(read(w.local, 'lines.txt')).toBe(read(cwd, 'lines.txt').replaceAll('\r', ''));
+});
+
+test("what the thread merged from Local's branch is not its own change", async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.commit(w.local, { 'a.txt': 'second' });
+  w.git(cwd, 'merge', '--quiet', 'main');
+  w.commit(w.local, { 'a.txt': 'third' });
+  write(cwd, { 'b.txt': 'thread' });
+  expect((await apply(id)).files).toEqual(['b.txt']);
+});
+
+test('a file that Local ignores can be applied again', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  for (const text of ['one', 'two']) {
+    w.commit(cwd, { '.env.example': text });
+    await apply(id);
+    expect(read(w.local, '.env.example')).toBe(text);
+  }
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
 import { apply, archive, restore, toLocal, toWorktree } from '../../support/operations';
 import { exists, read, write } from '../../support/world';
@@ -53,4 +54,49 @@ test("files that only the thread's uncommitted rules ignore stay in its worktree
   await restore(id);
   await toWorktree(id);
   expect(w.work(cwd)).toEqual(thread);
+});
+
+test("Local's ignored files stay although the thread stops ignoring them during its visit", async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  write(w.local, { '.env': 'secret', 'node_modules/a/index.js': 'a' });
+  const mine = w.state(w.local);
+  await toLocal(id);
+  write(w.local, { '.gitignore': '' });
+  await toWorktree(id);
+  expect([w.state(w.local), w.status(cwd)]).toEqual([mine, [' M .gitignore']]);
+});
+
+test.each([
+  ['its branch', (w) => w.commit(w.local, { '.gitignore': 'out/\n' })],
+  ['a file inside it', (w) => write(w.local, { 'out/.gitignore': '*\n' })],
+])("the thread's files in a folder that Local ignores by %s go home with it", async (_name, ignore) => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  write(cwd, { 'out/report.md': 'thread' });
+  ignore(w);
+  write(w.local, { 'out/mine.txt': 'mine' });
+  const before = [w.work(cwd), w.state(w.local)];
+  await toLocal(id);
+  await toWorktree(id);
+  expect([w.work(cwd), w.state(w.local)]).toEqual(before);
+});
+
+test('a collision that shows only after a visitor has left, or a worktree is back, is refused beforehand', async () => {
+  const w = engineWorld();
+  const [first, second] = [await w.start(), await w.start()];
+  write(w.local, { 'x.db': 'one' });
+  w.commit(first.cwd, { 'x.db': 'one' });
+  w.commit(second.cwd, { 'x.db': 'two' });
+  write(first.cwd, { 'y.db': 'worktree' });
+  await toLocal(first.id);
+  expect((await refusal(toLocal(second.id, { swap: true }))).files).toEqual(['x.db']);
+  await call('worktree.remove', { path: first.cwd });
+  w.commit(w.local, { 'y.db': 'visit' });
+  expect((await call('handoff.plan', { id: first.id, to: 'worktree' })).blocker.files).toEqual(['y.db']);
+  expect((await refusal(toWorktree(first.id))).code).toBe('would_overwrite');
+  expect(await call('thread.get', { id: first.id })).toMatchObject({
+    location: 'local',
+    worktree: { state: 'removed' },
+  });
 });

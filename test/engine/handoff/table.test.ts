@@ -258,3 +258,23 @@ test('a worktree that has lost its link never acts on the repository around it',
   expect((await refusal(call('thread.createBranch', { id, name: 'x' }))).code).toBe('worktree_unavailable');
   expect([w.branchOf(w.local), (await show(id)).worktree.state]).toEqual(['main', 'missing']);
 });
+
+test('a set-aside log that a server goes on writing to comes back with those lines', async () => {
+  const w = engineWorld();
+  const { id } = await w.start();
+  write(w.local, { 'a.txt': 'mine', 'server.log': 'one\n' });
+  const log = fs.openSync(path.join(w.local, 'server.log'), 'a');
+  await toLocal(id, { swap: true });
+  fs.writeSync(log, 'two\n');
+  fs.closeSync(log);
+  await toWorktree(id);
+  expect([read(w.local, 'a.txt'), read(w.local, 'server.log')]).toEqual(['mine', 'one\ntwo\n']);
+});
+
+test("a lock that only keeps Coppice's own ref from being deleted does not stop a handoff", async () => {
+  const w = engineWorld();
+  const { id } = await w.start();
+  await toLocal(id);
+  write(w.local, { '.git/packed-refs.lock': '' });
+  expect([(await toWorktree(id)).location, exists(w.local, '.git/index.lock')]).toEqual(['worktree', false]);
+});

@@ -111,3 +111,38 @@ test('inherited Git variables are dropped', async () => {
   expect(w.work((await w.start()).cwd)).toEqual(w.work(w.local));
   expect(w.status(other)).toEqual([]);
 });
+
+test('a former submodule is not moved as a broken repository, but is archived whole', async () => {
+  const w = engineWorld();
+  addSubmodule(w);
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'rm', '--quiet', '--cached', 'vendor/lib');
+  const inner = path.join(cwd, 'vendor/lib');
+  w.dirty(inner);
+  const before = w.state(inner);
+  expect(await refusal(toLocal(id))).toMatchObject({ code: 'cannot_capture', path: inner });
+  await archive(id);
+  await restore(id);
+  expect(w.state(inner)).toEqual(before);
+});
+
+test("Local's submodule is back on its own branch after a visit that had moved that branch", async () => {
+  const w = engineWorld();
+  addSubmodule(w);
+  const { id, cwd } = await w.start();
+  w.commit(path.join(cwd, 'vendor/lib'), { 'a.txt': 'thread' });
+  const before = w.state(path.join(w.local, 'vendor/lib'));
+  await toLocal(id);
+  await toWorktree(id);
+  expect(w.state(path.join(w.local, 'vendor/lib'))).toEqual(before);
+});
+
+test('a damaged index is refused with the way out', async () => {
+  const w = engineWorld();
+  const { id } = await w.start();
+  write(w.local, { '.git/index': '' });
+  expect(await refusal(toLocal(id))).toMatchObject({
+    code: 'cannot_capture',
+    message: expect.stringContaining('git reset'),
+  });
+});

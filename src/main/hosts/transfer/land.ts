@@ -8,7 +8,7 @@ import { displayPath, sameContent, versionAt } from '../../capture/contents';
 import type { Scan } from '../../capture/scan';
 import { saveCapture } from '../../capture/store';
 import { allFiles, onBranch, type Source } from '../../capture/work';
-import { bringBack } from '../../cleanup/restore';
+import { bringBack } from '../../cleanup/bring-back';
 import { beginSetup } from '../../environments/setup';
 import { fileAt, nameToText } from '../../git/names';
 import { claimBranch } from '../../handoff/branches';

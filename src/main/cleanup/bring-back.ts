@@ -1,0 +1,189 @@
+// Brings a removed or missing worktree back at the same path.
+import fs from 'node:fs';
+import path from 'node:path';
+import { CoppiceError } from '../../shared/errors';
+import { shortCommit } from '../../shared/text';
+import { readBasis, type Scan, scanOf } from '../capture/scan';
+import { captureFolder, readCapture, storeFiles, whatRemains } from '../capture/store';
+import { namesIn, rebuildableIn, walk } from '../capture/walk';
+import { byName, cleanWork, onBranch, type Source } from '../capture/work';
+import { type Checkout, findCheckout } from '../git/checkout';
+import { fileAt, foldersAbove, isWithin, type Name } from '../git/names';
+import { parallelCheckout } from '../git/partial-index';
+import { branchTips, findCommit, requirePosition } from '../git/refs';
+import { runGit } from '../git/run';
+import { holderOf, listWorktrees } from '../git/worktree-list';
+import { latestCapture } from '../history/checkpoints';
+import { type Transaction, transact } from '../journal/transaction';
+import { runMoves } from '../move/move';
+import { planMove } from '../move/plan';
+import { renewStays } from '../move/stays';
+import type { Operation } from '../operation';
+import type { ProjectRecord } from '../projects/store';
+import { readSettings } from '../settings/store';
+import { deleteTree, removeIfEmpty } from '../system/delete';
+import { listFolder, lstat } from '../system/files';
+import { localPlace, requireCheckout } from '../threads/place';
+import { threads } from '../threads/store';
+import { furnish } from '../worktrees/create';
+import { includeFile } from '../worktrees/includes';
+import { gitDirOf, link } from '../worktrees/register';
+import { reserveWorktree } from '../worktrees/reserve';
+import { findSpare } from '../worktrees/spare';
+import type { WorktreeRecord } from '../worktrees/store';
+import { surveyCommit } from '../worktrees/survey';
+import { snapshots, trash } from './store';
+import { sweep } from './trash';
+
+interface Job {
+  transaction: Transaction;
+  local: Checkout;
+  record: WorktreeRecord;
+  operation: Operation;
+  warnings: string[];
+}
+
+/** The snapshot's work, with the files that were written after it was taken. */
+async function snapshotSource({ warnings }: Job, id: string): Promise<Source> {
+  for (const record of trash.list()) if (record.sweep?.snapshotId === id) await sweep(record.id);
+  const capture = readCapture(id);
+  const late = captureFolder(id, 'late');
+  const newer = byName(Array.from(walk(late, ''), (file) => ({ ...file, untracked: true })));
+  // What a cleanup script changed must not come back, but it cannot have made a repository or an empty folder.
+  if (snapshots.findReadable(id)?.cleanedUp) {
+    for (const [name] of newer) if (!name.split('/').includes('.git')) newer.delete(name);
+  }
+  const [newerNames, newerFolders] = [
+    new Set(newer.keys()),
+    new Set([...newer.keys()].flatMap((name) => [...foldersAbove(name)])),
+  ];
+  const older = capture.work.files.filter(
+    ({ name, kind }) => !isWithin(newerNames, name) && !(newerFolders.has(name) && kind !== 'absent'),
+  );
+  const work = { ...capture.work, files: [...older, ...newer.values()] };
+  const { source, warning } = await whatRemains({
+    work,
+    locate: (name) => (newer.has(name) ? fileAt(late, name) : capture.locate(name)),
+  });
+  if (warning) warnings.push(warning);
+  return source;
+}
+
+/** Null, with the reason noted, unless the branch is free and still where it was. */
+async function branchIfFree({ local, warnings }: Job, { work: { branch, head } }: Source): Promise<string | null> {
+  if (!branch) return null;
+  const [tips, listed] = await Promise.all([branchTips(local), listWorktrees(local)]);
+  const holder = holderOf(listed, branch, []);
+  if (tips.get(branch) === head && !holder) return branch;
+  const cause = holder ? `is checked out in ${holder}` : tips.has(branch) ? 'has moved on' : 'was deleted';
+  warnings.push(`The branch ${branch} ${cause}, so the worktree is detached at ${shortCommit(head)}.`);
+  return null;
+}
+
+async function fromSnapshot(job: Job, id: string): Promise<Scan> {
+  const { transaction, local, record, operation } = job;
+  const saved = captureFolder(id, 'git');
+  // A spare has Local's sparse patterns and settings, not this worktree's own.
+  const isUnusual = listFolder(saved).some((name) => name === 'info' || name === 'config.worktree');
+  const [source, spare] = await Promise.all([snapshotSource(job, id), isUnusual ? null : findSpare(local)]);
+  const reservation = await reserveWorktree(transaction, local, { head: source.work.head, spare, site: record });
+  for (const name of ['info', 'config.worktree', ...namesIn(saved, '')])
+    await deleteTree(fileAt(reservation.gitDir, name));
+  await storeFiles([...walk(saved, '')], (name) => fileAt(saved, name), reservation.gitDir, operation);
+  const scan = await reservation.fill(operation);
+  operation.progress({ step: 'Restoring the snapshot' });
+  await runMoves(transaction, [await planMove(scan, onBranch(source, await branchIfFree(job, source)))], operation);
+  return scan;
+}
+
+/** The folder was deleted behind Coppice's back, but Git still has its HEAD and its index. */
+async function fromGitFolder({ transaction, record, operation, warnings }: Job, gitDir: string): Promise<Scan> {
+  transaction.onUndo({ do: 'delete', path: record.path });
+  fs.mkdirSync(record.path, { recursive: true });
+  const checkout = link(record.path, gitDir);
+  await runGit(record.path, ['checkout-index', '--all', '--index'], {
+    config: parallelCheckout,
+    signal: operation.signal,
+  });
+  warnings.push(
+    'The folder had been deleted outside Coppice. Its commits and staged changes are back; other changes were not saved.',
+  );
+  return scanOf(await readBasis(checkout), cleanWork(record.repository, await requirePosition(checkout)));
+}
+
+/** The files as the latest turn there left them. */
+async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {
+  const inside = (await threads.mentioning(record.id)).filter(({ location }) => location === 'worktree');
+  const captures = inside.flatMap(({ id }) => latestCapture(id) ?? []);
+  // A handoff since then makes it out of date.
+  return captures
+    .filter(({ createdAt }) => createdAt >= record.lastUsedAt)
+    .sort((a, b) => b.createdAt - a.createdAt)[0];
+}
+
+/** With no snapshot and no Git folder, the most that is known: its branch, its last checkpoint, or its last commit. */
+async function fromWhatIsKnown(job: Job): Promise<Scan> {
+  const { transaction, local, record, operation, warnings } = job;
+  const checkpoint = record.removal ? undefined : await lastCheckpoint(record);
+  const branch = checkpoint?.work.branch ?? record.branch ?? null;
+  const tip = branch && (await findCommit(local, `refs/heads/${branch}`));
+  const head =
+    tip || checkpoint?.work.head || (await findCommit(local, record.head)) || (await requirePosition(local)).head;
+  const isCurrent = checkpoint?.work.head === head && checkpoint.work.submodules.length === 0;
+  const source = isCurrent ? checkpoint : (await surveyCommit(local, head, operation.signal)).source;
+  const spare = await findSpare(local);
+  const scan = await (await reserveWorktree(transaction, local, { head, spare, site: record })).fill(operation);
+  const free = await branchIfFree(job, onBranch(source, branch));
+  await runMoves(transaction, [await planMove(scan, onBranch(source, free))], operation);
+  warnings.push(
+    `There was no snapshot, so the worktree is ${isCurrent ? 'as its last turn left it' : `clean at ${shortCommit(head)}`}.`,
+  );
+  return scan;
+}
+
+/** A snapshot has the worktree's own ignored files, so only what it left out as rebuildable comes from Local. */
+async function includable({ local, operation }: Job, scan: Scan, hasSnapshot: boolean): Promise<Name[]> {
+  if (!lstat(includeFile(local))) return [];
+  const { ignored } = await surveyCommit(local, scan.work.head, operation.signal);
+  return hasSnapshot ? ignored.filter(rebuildableIn(local.root, readSettings()['snapshots.rebuildable'])) : ignored;
+}
+
+/** The caller holds the repository's lock. */
+export function bringBack(
+  project: ProjectRecord,
+  record: WorktreeRecord,
+  operation: Operation,
+  snapshotId = record.removal?.snapshotId,
+) {
+  const local = requireCheckout(localPlace(project));
+  const gitDir = gitDirOf(record);
+  const registeredAt =
+    lstat(gitDir) && path.dirname(path.resolve(gitDir, fs.readFileSync(path.join(gitDir, 'gitdir'), 'utf8').trim()));
+  if (registeredAt && findCheckout(registeredAt)) {
+    const message = `The worktree was moved to ${registeredAt}. Point the thread at it there (coppice locate).`;
+    throw new CoppiceError('worktree_unavailable', message, { path: registeredAt });
+  }
+  if (!removeIfEmpty(record.path)) {
+    const message = `${record.path} exists but is not this worktree. Move it away, then restore again.`;
+    throw new CoppiceError('would_overwrite', message, { path: record.path });
+  }
+  return transact(local.repository, async (transaction) => {
+    const job: Job = { transaction, local, record, operation, warnings: [] };
+    const scan = await (registeredAt
+      ? fromGitFolder(job, gitDir)
+      : snapshotId
+        ? fromSnapshot(job, snapshotId)
+        : fromWhatIsKnown(job));
+    const ignored = await includable(job, scan, Boolean(snapshotId));
+    job.warnings.push(...(await furnish(transaction, project, scan, ignored, operation)));
+    if (snapshotId) renewStays(transaction, scan.checkout, readCapture(snapshotId).work);
+    transaction.onCommit({
+      do: 'update',
+      store: 'worktrees',
+      id: record.id,
+      fields: { removal: null, lastUsedAt: Date.now() },
+    });
+    for (const warning of job.warnings) operation.progress({ log: `${warning}\n` });
+    return job;
+  });
+}
