@@ -8,7 +8,9 @@ const ownOnly = 'NoDefaultCurrentDirectoryInExePath';
 /** The environment for anything that runs in a checkout: agents, scripts, terminals and Git itself. */
 export const checkoutEnvironment = (): NodeJS.ProcessEnv =>
   Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => name !== ownOnly && !misleading.test(name) && name !== 'ELECTRON_RUN_AS_NODE'),
+    Object.entries(process.env).filter(
+      ([name]) => name !== ownOnly && !misleading.test(name) && name !== 'ELECTRON_RUN_AS_NODE',
+    ),
   );
 
 /** Git never prompts, takes no optional lock, and words its messages so that they can be recognised. */

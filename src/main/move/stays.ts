@@ -1,7 +1,7 @@
 import { noteFor, type Staying, stays } from '../capture/checkout-notes';
 import type { Work } from '../capture/work';
 import type { Checkout } from '../git/checkout';
-import { baseOf, fileAt, foldersAbove, isWithin, nulSeparated } from '../git/names';
+import { baseOf, fileAt, foldersAbove, isWithin, type Name, nulSeparated } from '../git/names';
 import { gitFields } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import { lstat } from '../system/files';

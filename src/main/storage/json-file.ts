@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type * as z from 'zod/mini';
 import { CoppiceError, hasCode } from '../../shared/errors';
-import { makePrivateFolder, readIfPresent } from '../system/files';
+import { makePrivateFolder, unlessAbsent } from '../system/files';
 import { rename } from '../system/rename';
 import { newId } from './ids';
 
@@ -16,11 +16,11 @@ function damaged(file: string, cause: string): CoppiceError {
 
 /** Undefined if there is no such file. Throws `damaged_record` if it does not fit the schema. */
 export function readJson<Schema extends z.ZodMiniType>(file: string, schema: Schema): z.infer<Schema> | undefined {
-  const bytes = readIfPresent(file);
-  if (!bytes) return undefined;
+  const text = unlessAbsent(() => fs.readFileSync(file, 'utf8'));
+  if (text === undefined) return undefined;
   let value: { version?: number } | null;
   try {
-    value = JSON.parse(new TextDecoder().decode(bytes));
+    value = JSON.parse(text.trimStart());
   } catch {
     throw damaged(file, 'it is not valid JSON');
   }

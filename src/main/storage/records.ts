@@ -3,7 +3,7 @@ import type * as z from 'zod/mini';
 import type { EngineEvent } from '../../shared/contract';
 import { CoppiceError } from '../../shared/errors';
 import { emit } from '../events';
-import { listFolder, lstat, readIfPresent } from '../system/files';
+import { listFolder, lstat, unlessAbsent } from '../system/files';
 import { inSlices } from '../system/slices';
 import { orDamage, readJson, writeJson } from './json-file';
 import { withBriefLock } from './locks';
@@ -72,8 +72,8 @@ export function recordFolder<Item extends { id: string }>(
     async mentioning(...wanted: (string | null)[]): Promise<Item[]> {
       const found: string[] = [];
       await inSlices(ids(), (id) => {
-        const bytes = readIfPresent(fileOf(id));
-        if (wanted.some((text) => text && bytes?.includes(text))) found.push(id);
+        const stored = unlessAbsent(() => fs.readFileSync(fileOf(id), 'utf8'));
+        if (wanted.some((text) => text && stored?.includes(text))) found.push(id);
       });
       return found.map(tryRead).filter(isRecord);
     },
