@@ -61,6 +61,7 @@ test('a thread goes to a host with its work, runs a turn there, and comes back',
   await big.stop();
   await expect(page.getByText('big is unreachable')).toBeVisible();
   await app.screenshots('host-unreachable');
+  await expect(page.getByRole('alert')).toHaveCount(0);
   write(cwd, { 'one.db': '' });
   await big.start();
   await expect(conversation()).toContainText('step 2');

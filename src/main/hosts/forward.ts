@@ -15,7 +15,7 @@ import { connect } from './connections';
 import { isFollowing, pause } from './follow';
 import type { Link } from './link';
 import { findThread, mirror, refreshMirror } from './mirror';
-import { shareTrust } from './projects';
+import { inOwnProject, shareTrust } from './projects';
 import { threadOfHandle } from './route';
 import { findHost } from './store';
 
@@ -87,7 +87,11 @@ export async function forward(
   const link = await connect(host, signal);
   const there = thread.away?.projectId;
   if (there && needsTrust.test(name)) await shareTrust(link, thread.projectId, there);
-  const result: unknown = await link.call(name, input as Input<CommandName>, operation);
+  const result: unknown = await link.call(name, input as Input<CommandName>, operation).catch((error) => {
+    // The tab has closed along with the connection.
+    if (name === 'terminal.read' && hasCode(error, 'host_unreachable')) return null;
+    throw inOwnProject(error, thread.projectId);
+  });
   noteHandles(thread.id, name, result);
   if (name === 'history.discard') return threads.remove(thread.id);
   if (name === 'history.fork')

@@ -18,6 +18,7 @@ import { settleWith } from './transfer/settle';
 export async function useHost(name: string, signal: AbortSignal): Promise<Link> {
   const link = await connect(name, signal);
   if (!findHost(name)) hosts.write(hostNamed(name));
+  await settleWith(name);
   return link;
 }
 

@@ -6,6 +6,7 @@ import type { HostProject } from '../../shared/commands/host';
 import type { Input } from '../../shared/contract';
 import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
+import { environmentFiles } from '../environments/locate';
 import { findCheckout } from '../git/checkout';
 import { requirePosition } from '../git/refs';
 import { changeProjects, getProject, listProjects, type ProjectRecord } from '../projects/store';
@@ -86,6 +87,14 @@ export async function shareTrust(link: Link, projectId: string, hostProjectId: s
   const approvedScripts = owners.flatMap((owner) => owner.approvedScripts);
   if (trusted || approvedScripts.length > 0)
     await link.call('peer.trust', { projectId: hostProjectId, trusted, approvedScripts });
+}
+
+/** A host names its own copy of an unapproved environment file. The user approves the one here. */
+export function inOwnProject(error: unknown, projectId: string): unknown {
+  if (!(error instanceof CoppiceError) || error.code !== 'untrusted') return error;
+  const name = path.posix.basename(error.details.path ?? '');
+  const own = environmentFiles(getProject(projectId)).find((file) => path.basename(file) === name);
+  return own ? new CoppiceError(error.code, error.message, { ...error.details, path: own }) : error;
 }
 
 /** Runs on the host. */

@@ -77,6 +77,6 @@ const threadRecord = z.looseObject({
 
 export type ThreadRecord = z.infer<typeof threadRecord>;
 
-export const isListed = ({ sideOf, away }: ThreadRecord) => !sideOf && away?.host !== null;
+export const isListed = ({ sideOf, away, leaving }: ThreadRecord) => !sideOf && (leaving?.host ?? away?.host) !== null;
 
 export const threads = recordFolder('threads', threadRecord, (id) => ({ type: 'thread.changed', id }));

@@ -5,7 +5,7 @@ import { literally } from '../../shared/matching';
 import { textOf } from '../../shared/transcript';
 import { orDamage } from '../storage/json-file';
 import { inSlices } from '../system/slices';
-import { type ThreadRecord, threads } from '../threads/store';
+import { isListed, type ThreadRecord, threads } from '../threads/store';
 import { parseLine, transcriptFile } from './store';
 
 const mostThreads = 50;
@@ -73,7 +73,7 @@ export async function searchThreads(query: string, signal: AbortSignal): Promise
   const all: ThreadRecord[] = [];
   const collect = (id: string) => {
     const thread = orDamage(() => threads.find(id));
-    if (thread && !(thread instanceof Error) && !thread.sideOf) all.push(thread);
+    if (thread && !(thread instanceof Error) && isListed(thread)) all.push(thread);
   };
   await inSlices(threads.ids(), collect, signal);
   const pattern = literally(query);

@@ -104,7 +104,7 @@ export function Conversation({ thread, side = false }: { thread: Thread; side?: 
           <div className="flex min-h-0 flex-1 overflow-hidden">{loaded && <Empty thread={thread} />}</div>
         )}
         <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 px-6 pb-4">
-          <ErrorNotice error={error} />
+          <ErrorNotice error={error?.code === 'host_unreachable' ? null : error} />
           <ThreadComposer thread={thread} side={side} queue={loaded?.queue ?? []} onSent={() => setSent(sent + 1)} />
         </div>
       </div>

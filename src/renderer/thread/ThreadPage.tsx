@@ -32,7 +32,9 @@ const Contained = ({ children }: { children: ReactNode }) => (
 );
 
 /** A thread counts as read once it is on screen in a window that the user is looking at. */
-function useMarkAsRead({ id, unread }: Thread): void {
+function useMarkAsRead(thread: Thread): void {
+  const { id } = thread;
+  const unread = thread.unread && !thread.host?.problem;
   useEffect(() => {
     if (!unread) return;
     const mark = () => document.hasFocus() && attempt(() => call('thread.update', { id, unread: false }));

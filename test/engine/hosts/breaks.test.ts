@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { disconnect } from '../../../src/main/hosts/connections';
 import { transfers } from '../../../src/main/hosts/store';
@@ -56,6 +56,37 @@ test.each([
     expect(world.state(thread.cwd), step).toEqual(before);
     expect((await items(thread, 'prompt')).length, step).toBe(1);
     expect(transfers.list(), step).toEqual([]);
+  }
+});
+
+test('an edit made during the handoff stays where it was made, and the conversation says so', async () => {
+  const { world, big } = await twoMachines();
+  const thread = await world.start();
+  world.dirty(thread.cwd);
+  const before = world.work(thread.cwd);
+  const progress = ({ step }) => step === 'Copying' && write(thread.cwd, { 'a.txt': 'late' });
+  const away = await call('handoff.run', { id: thread.id, to: 'worktree', host: 'big' }, { progress });
+  expect(big.work(away.cwd)).toEqual(before);
+  expect(read(thread.cwd, 'a.txt')).toBe('late');
+  expect((await items(thread, 'notice')).at(-1).text).toContain('was changed during the handoff');
+});
+
+test('killing the command as the thread arrives, in either direction, loses nothing', async () => {
+  const { world, big } = await twoMachines();
+  const thread = await world.start();
+  world.dirty(thread.cwd);
+  const before = world.work(thread.cwd);
+  for (const to of ['big', 'worktree']) {
+    const { child, done } = world.launch(['handoff', thread.id, to]);
+    const destination = to === 'big' ? big : world;
+    const isLanding = () => exists(destination.home, `parcels/${thread.id}/unpacked`);
+    await vi.waitUntil(() => isLanding() || child.exitCode !== null, { timeout: 60_000, interval: 1 });
+    child.kill('SIGKILL');
+    await done;
+    expect(owns(world, thread) && owns(big, thread)).toBe(false);
+    const moved = world.cli('handoff', thread.id, to);
+    expect([owns(world, thread), owns(big, thread)]).toEqual([to !== 'big', to === 'big']);
+    expect(world.work(moved.cwd)).toEqual(before);
   }
 });
 

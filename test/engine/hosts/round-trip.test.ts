@@ -40,7 +40,9 @@ test('a thread goes to a host with its commits, branch and work, runs there, and
   expect(big.tryCli('send', thread.id, 'true').value.error.code).toBe('worktree_unavailable');
   expect(world.git(world.local, 'for-each-ref', 'refs/coppice/sent-*')).toBe('');
 
-  expect((await send(thread)).cwd).toBe(away.cwd);
+  big.cli('archive', thread.id);
+  expect(exists(away.cwd)).toBe(false);
+  expect(await send(thread)).toMatchObject({ cwd: away.cwd, archived: false });
   expect(exists(away.cwd, '.env.host')).toBe(true);
 });
 
@@ -182,7 +184,7 @@ test('setup, review, terminal, fork and archive work on the host', async () => {
   const environment = 'version = 1\nname = "default"\n[setup]\nscript = "echo ready > .env.setup"\n';
   world.commit(world.local, { '.codex/environments/environment.toml': environment });
   const big = await withHost(world);
-  expect((await refusal(world.start({ host: 'big' }))).code).toBe('untrusted');
+  expect(await refusal(world.start({ host: 'big' }))).toMatchObject({ code: 'untrusted', path: path.join(world.local, '.codex/environments/environment.toml') });
   expect(await call('thread.list', { archived: true })).toEqual([]);
   world.cli('trust', '-C', world.local);
   const thread = await world.start({ host: 'big' });

@@ -6,6 +6,7 @@ import { newId } from '../../storage/ids';
 import { formatVersion } from '../../storage/json-file';
 import { allSettled } from '../../system/promises';
 import { threads } from '../../threads/store';
+import { inOwnProject } from '../projects';
 import { type TransferRecord, transfers } from '../store';
 import type { End } from './ends';
 import { settle } from './settle';
@@ -95,9 +96,10 @@ export async function cross(trip: Trip, operation: Operation): Promise<void> {
     () => null,
     (error: Error) => error,
   );
+  const ownProjectId = threads.find(threadId)?.projectId;
   const state = await settle(transfer.id);
   if (state === 'landed') return;
-  if (state !== 'landing') throw failure;
+  if (state !== 'landing') throw ownProjectId ? inOwnProject(failure, ownProjectId) : failure;
   const message = `The connection to ${host} was lost as the thread was arriving. Nothing is lost: it waits until ${host} can be reached, and is then on exactly one of the two machines.`;
   throw new CoppiceError('host_unreachable', message, { threadId, output: toErrorData(failure).output });
 }

@@ -20,10 +20,11 @@ export const here: End = {
 };
 
 /** Says which machine the message is about. A path or a thread there is of no use to the window here. */
-export const saidBy = ({ host }: Pick<End, 'host'>, error: ErrorData): ErrorData =>
-  host
-    ? { code: error.code, message: `On ${host}: ${error.message}`, output: error.output, files: error.files }
-    : error;
+export function saidBy({ host }: Pick<End, 'host'>, error: ErrorData): ErrorData {
+  if (!host) return error;
+  const { code, message, output, files, path } = error;
+  return { code, message: `On ${host}: ${message}`, output, files, ...(code === 'untrusted' && { path }) };
+}
 
 export const there = (host: string, link: Link): End => ({
   host,
