@@ -6,6 +6,7 @@ import type { Thread } from '../../shared/model';
 import { callHere } from '../engine';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
+import { atMost, whenAborted } from '../system/waiting';
 import { newThreadRecord } from '../threads/new-record';
 import { requireHere } from '../threads/place';
 import { type ThreadRecord, threads } from '../threads/store';
@@ -71,6 +72,13 @@ async function readOrRecall(host: string, input: Input<'transcript.read'>, opera
   return callHere('transcript.read', input, operation);
 }
 
+/** On a terminal Ctrl+C ends ssh too, which can be noticed first, and before the cancellation has crossed. */
+async function stopIfCancelled(host: string, threadId: string, signal: AbortSignal, lost: Error): Promise<Thread> {
+  await atMost(whenAborted(signal), 250);
+  if (!signal.aborted) throw lost;
+  return (await connect(host)).call('turn.stop', { threadId });
+}
+
 export async function forward(
   host: string,
   thread: ThreadRecord,
@@ -90,6 +98,8 @@ export async function forward(
   const result: unknown = await link.call(name, input as Input<CommandName>, operation).catch((error) => {
     // The tab has closed along with the connection.
     if (name === 'terminal.read' && hasCode(error, 'host_unreachable')) return null;
+    if (name === 'turn.run' && hasCode(error, 'host_unreachable'))
+      return stopIfCancelled(host, thread.id, signal, error);
     throw inOwnProject(error, thread.projectId);
   });
   noteHandles(thread.id, name, result);
@@ -98,5 +108,5 @@ export async function forward(
     return viewThread(adoptFork(host, thread, result as Thread, (input as Input<typeof name>).place === 'side'));
   if (name === 'review.overlaps') return (result as Output<typeof name>).filter((other) => findThread(other.threadId));
   const isThread = (result as Thread | undefined)?.id === thread.id;
-  return isThread ? viewThread(await refreshMirror(host, link, thread.id)) : result;
+  return isThread ? viewThread(await refreshMirror(host, await connect(host), thread.id)) : result;
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
+import { spawn } from '@lydell/node-pty';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { disconnect } from '../../../src/main/hosts/connections';
@@ -10,7 +11,7 @@ import { transfers } from '../../../src/main/hosts/store';
 import { appendContent, transcriptFile } from '../../../src/main/transcripts/store';
 import { refusal } from '../../support/engine';
 import { items, runTurn, until, untilTurns } from '../../support/turns';
-import { exists, read, write } from '../../support/world';
+import { cliEntry, exists, read, write } from '../../support/world';
 import { bringHome, current, send, twoMachines } from './support';
 
 /** Whether the machine's own record lets the thread work there. */
@@ -134,6 +135,17 @@ test('a turn goes on without the connection, and the host is shown as unreachabl
   });
   await untilTurns(thread, 1);
   expect((await items(thread, 'command'))[0].text).toContain('finished');
+});
+
+test('Ctrl+C on a terminal stops a turn on the host', async () => {
+  const { world, big } = await twoMachines();
+  const thread = await world.start({ host: 'big' });
+  const terminal = spawn(process.execPath, [cliEntry, 'send', thread.id, 'touch began; sleep 600'], { env: world.env });
+  const exited = new Promise((resolve) => terminal.onExit(resolve));
+  await until(() => exists(thread.cwd, 'began'));
+  terminal.write('\x03');
+  expect(await exited).toMatchObject({ exitCode: 130 });
+  expect(big.cli('show', thread.id)).toMatchObject({ running: false, outcome: 'interrupted' });
 });
 
 test('a host that never answers holds up nothing else, and a lost host gives its threads back', async () => {

@@ -184,7 +184,10 @@ test('setup, review, terminal, fork and archive work on the host', async () => {
   const environment = 'version = 1\nname = "default"\n[setup]\nscript = "echo ready > .env.setup"\n';
   world.commit(world.local, { '.codex/environments/environment.toml': environment });
   const big = await withHost(world);
-  expect(await refusal(world.start({ host: 'big' }))).toMatchObject({ code: 'untrusted', path: path.join(world.local, '.codex/environments/environment.toml') });
+  expect(await refusal(world.start({ host: 'big' }))).toMatchObject({
+    code: 'untrusted',
+    path: path.join(world.local, '.codex/environments/environment.toml'),
+  });
   expect(await call('thread.list', { archived: true })).toEqual([]);
   world.cli('trust', '-C', world.local);
   const thread = await world.start({ host: 'big' });
