@@ -1,6 +1,7 @@
 // `npm start`, `npm test` and their relatives, each with its own set-up.
 import path from 'node:path';
 import { electronFlags, electronFolder, electronRuntime } from './electron-runtime.mjs';
+import { mendGlobalInstall } from './global-from-git.mjs';
 import { npm, root, run, withoutNpm } from './run.mjs';
 import { forTests, installDependencies, installSystemPackages, needsDisplay } from './set-up.mjs';
 
@@ -42,6 +43,10 @@ function endToEnd(...options) {
 
 const tasks = {
   build,
+  prepare() {
+    build();
+    mendGlobalInstall();
+  },
   /** The unpacked app, from the Electron that is already here, so that it needs no network. */
   package() {
     electronBuilder(installerTargets[process.platform][0], 'dir', `--config.electronDist=${electronFolder()}`);
