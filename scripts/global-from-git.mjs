@@ -15,6 +15,5 @@ export function mendGlobalInstall() {
   for (const name of ['package.json', 'package-lock.json'])
     fs.copyFileSync(path.join(root, name), path.join(folder, name));
   const here = ['--global=false', '--prefix=.', '--ignore-scripts', '--no-audit', '--no-fund'];
-  // The flags of the build in progress, which ask for development dependencies, would outweigh --omit.
-  run('npm', ['ci', '--omit=dev', '--include=optional', ...here], { cwd: folder, ...forNpm });
+  run('npm', ['ci', '--omit=dev', ...here], { cwd: folder, ...forNpm });
 }
