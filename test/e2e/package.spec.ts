@@ -3,6 +3,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { electronFlags } from '../../scripts/electron-runtime.mjs';
+import { startHost } from '../support/host';
 import { exists, read, write } from '../support/world';
 import { expect, test } from './support/app';
 import { buildPackage, expectMainJob, removeNode, runOrThrow, withWindow, writesTax } from './support/installed';
@@ -42,8 +44,12 @@ test('the packaged window runs the main flow and a terminal', { tag: '@package' 
     await button(page, 'Changes').click();
     write(local, { 'watched.txt': 'seen by the native watcher\n' });
     await expect(page.getByRole('region', { name: 'Changes', exact: true })).toContainText('watched.txt');
-    cli('new', '-C', local, '--agent', 'shell', '--title', 'From the command');
+    const { id } = JSON.parse(cli('--json', 'new', '-C', local, '--agent', 'shell', '--title', 'From the command'));
     await expect(sidebarRow(page, 'From the command')).toBeVisible();
+
+    // A second instance passes its link on, and exits.
+    runOrThrow(built.program, [...electronFlags, `coppice://thread/${id}`], { cwd: root, env: app.env });
+    await expect(page.getByRole('heading', { name: 'From the command' })).toBeVisible();
   });
   expect(read(world.home, 'logs/app.log')).not.toContain('[error]');
 });
@@ -68,6 +74,24 @@ test('the packaged command needs no Node', { tag: '@package' }, async ({ app, wo
   );
   expect((await client.listTools()).tools.length).toBeGreaterThan(0);
   await client.close();
+});
+
+test('the packaged command is both ends of an SSH connection', { tag: '@package' }, async ({ app, world }) => {
+  test.skip(process.platform !== 'linux', 'The test host needs Linux.');
+  const host = await startHost(world);
+  try {
+    removeNode(host);
+    write(host.root, { '.profile': 'PATH="$HOME/without-node"\n' });
+    const cli = (...args) =>
+      JSON.parse(runOrThrow(built.launcher, ['--json', ...args], { cwd: world.local, env: app.env }));
+    cli('host', 'add', 'big', '--path', host.local, '--program', built.launcher);
+    const { id } = cli('new', '--agent', 'shell', '--host', 'big');
+    cli('send', id, 'echo "$HOME" > home.txt');
+    cli('handoff', id, 'local');
+    expect(read(world.local, 'home.txt')).toBe(`${host.root}\n`);
+  } finally {
+    await host.close();
+  }
 });
 
 test('the menu puts the command on the PATH, also from an AppImage', { tag: '@package' }, async ({ app, world }) => {

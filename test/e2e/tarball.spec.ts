@@ -23,6 +23,7 @@ test('installed from its tarball, the command runs the main job and opens the wi
     // The page writes this once it has been told of the project and shows it.
     const [{ projectId }] = world.cli('list');
     await expect.poll(() => exists(world.home, 'window.json') && read(world.home, 'window.json')).toContain(projectId);
+    await expect(() => expect(read(world.home, 'logs/app.log')).toContain('started')).toPass({ timeout: 20_000 });
   } finally {
     await endMarkedProcesses('COPPICE_HOME', world.home);
   }

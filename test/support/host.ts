@@ -1,4 +1,5 @@
 // A second machine for a world: a real sshd on loopback, with scratch keys, its own state folder and its own clone.
+
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -6,10 +7,11 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import which from 'which';
 import { cliEntry, createWorld, type World, write } from './world';
 
 const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
-const realSsh = execFileSync('sh', ['-c', 'command -v ssh'], { encoding: 'utf8' }).trim();
+const realSsh = which.sync('ssh');
 
 async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1');

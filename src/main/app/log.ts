@@ -5,6 +5,8 @@ export const logFile = () => statePath('logs', 'app.log');
 
 /** Sends this process's warnings and errors, and the window's, to the log file. */
 export function startLog(contents: Electron.WebContents, version: string): void {
+  // It would look for a package.json in the current folder, and write nothing without one.
+  log.transports.file.setAppName('Coppice');
   log.transports.file.resolvePathFn = logFile;
   Object.assign(console, { warn: log.warn, error: log.error });
   // Running turns matter more than one stray failure, so it is logged and the app goes on.

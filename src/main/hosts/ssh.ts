@@ -5,7 +5,7 @@ import { CoppiceError } from '../../shared/errors';
 import type { HostRecord } from './store';
 
 /** On the command line OpenSSH can ask for a passphrase or about a new host key. The window has nowhere to ask. */
-export const canPrompt = () => !process.versions.electron && process.stdin.isTTY === true;
+export const canPrompt = () => process.type !== 'browser' && process.stdin.isTTY === true;
 
 const quote = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 

@@ -37,7 +37,7 @@ export function removeNode({ root, env }: World) {
     const folders = env.PATH.split(';').filter((folder) => !fs.existsSync(path.join(folder, 'node.exe')));
     env.PATH = folders.join(';');
   } else {
-    const bin = path.join(root, 'bin');
+    const bin = path.join(root, 'without-node');
     fs.mkdirSync(bin);
     for (const name of ['git', 'sh', 'readlink']) fs.symlinkSync(which.sync(name), path.join(bin, name));
     env.PATH = bin;
