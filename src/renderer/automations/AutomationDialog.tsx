@@ -5,7 +5,7 @@ import { AgentProblem } from '../agents/AgentProblem';
 import { useUsualAgent } from '../agents/usual';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
-import { askToApprove } from '../environments/TrustGate';
+import { askToApprove } from '../environments/script-approval';
 import { t } from '../i18n';
 import { Button, Dialog, ErrorNotice, Field, Input, Textarea } from '../ui';
 import { AgentFields, Group } from './AgentFields';

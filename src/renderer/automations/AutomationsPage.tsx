@@ -6,7 +6,7 @@ import { CoppiceError } from '../../shared/errors';
 import { PageFrame } from '../app/PageFrame';
 import { call } from '../engine/client';
 import { useQuery } from '../engine/hooks';
-import { withScriptApproval } from '../environments/TrustGate';
+import { withScriptApproval } from '../environments/script-approval';
 import { t } from '../i18n';
 import { useRuns } from '../inbox/inbox';
 import { recall } from '../state/remembered';

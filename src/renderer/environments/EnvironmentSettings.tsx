@@ -7,7 +7,7 @@ import { useWorkspace } from '../state/workspace';
 import { attempt, Badge, Button, Select, SettingsRow, SettingsSection, showDialog } from '../ui';
 import { deferred } from '../ui/deferred';
 import { fileNameOf, useEnvironments } from './queries';
-import { askToApprove } from './TrustGate';
+import { askToApprove } from './script-approval';
 
 const EnvironmentDialog = deferred(() => import('./EnvironmentDialog'), 'EnvironmentDialog');
 

@@ -11,7 +11,7 @@ import { selectTab } from '../terminal/tabs';
 import { attempt, Button, Menu, MenuGroup, MenuItem, MenuSeparator, Tooltip } from '../ui';
 import { iconOf } from './icons';
 import { affectsEnvironments, useRefreshOnFocus } from './queries';
-import { withScriptApproval } from './TrustGate';
+import { withScriptApproval } from './script-approval';
 
 /** The action that was run last is a button, and the menu beside it has them all. */
 export function RunMenu({ thread }: { thread: Thread }) {

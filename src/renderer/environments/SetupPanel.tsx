@@ -8,7 +8,7 @@ import { noActivity, withProgress } from '../engine/hooks';
 import { t } from '../i18n';
 import { attempt, Button, Spinner, showError } from '../ui';
 import { LiveLog } from './LiveLog';
-import { withScriptApproval } from './TrustGate';
+import { withScriptApproval } from './script-approval';
 
 export function SetupPanel({ thread }: { thread: Thread }) {
   if (!thread.setup || thread.archived) return null;

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import type { Thread } from '../../shared/model';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
-import { withScriptApproval } from '../environments/TrustGate';
+import { withScriptApproval } from '../environments/script-approval';
 import { HostFolder } from '../hosts/HostFolder';
 import { t } from '../i18n';
 import { refreshThread } from '../state/workspace';

@@ -5,7 +5,7 @@ import { type ErrorData, toErrorData } from '../../shared/errors';
 import type { Progress, Thread } from '../../shared/model';
 import { call } from '../engine/client';
 import { type Activity, noActivity, withProgress } from '../engine/hooks';
-import { withScriptApproval } from '../environments/TrustGate';
+import { withScriptApproval } from '../environments/script-approval';
 import { currentRoute, navigate, openThread } from '../state/navigation';
 import { refreshThread } from '../state/workspace';
 import { showError } from '../ui';

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Branch } from '../../shared/commands/checkout';
 import type { Project } from '../../shared/model';
 import { type CallOptions, call } from '../engine/client';
-import { withScriptApproval } from '../environments/TrustGate';
+import { withScriptApproval } from '../environments/script-approval';
 import { t } from '../i18n';
 import { BasePicker } from '../new-thread/BasePicker';
 import { useCheckoutStatus } from '../state/checkout';

@@ -3,7 +3,7 @@ import type { Race } from '../../shared/commands/race';
 import { TitleBar } from '../app/PageFrame';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
-import { withScriptApproval } from '../environments/TrustGate';
+import { withScriptApproval } from '../environments/script-approval';
 import { t } from '../i18n';
 import { useRaces } from '../inbox/inbox';
 import { openThread } from '../state/navigation';

@@ -8,7 +8,7 @@ import { AgentFields, Group } from '../automations/AgentFields';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
 import { EnvironmentPicker } from '../environments/EnvironmentPicker';
-import { withScriptApproval } from '../environments/TrustGate';
+import { withScriptApproval } from '../environments/script-approval';
 import { t, tn } from '../i18n';
 import { BasePicker } from '../new-thread/BasePicker';
 import { useRemembered } from '../state/remembered';

@@ -3,7 +3,7 @@ import type { Thread } from '../../shared/model';
 import { copyPath, reveal, revealLabel } from '../actions/desktop';
 import type { Action } from '../actions/registry';
 import { call, desktop } from '../engine/client';
-import { withScriptApproval } from '../environments/TrustGate';
+import { withScriptApproval } from '../environments/script-approval';
 import { titleOf } from '../format';
 import { t } from '../i18n';
 import { currentRoute, openNewThread, openThread } from '../state/navigation';

@@ -5,7 +5,7 @@ import { formatBytes } from '../../shared/text';
 import { copyPath, reveal, revealLabel } from '../actions/desktop';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
-import { withScriptApproval } from '../environments/TrustGate';
+import { withScriptApproval } from '../environments/script-approval';
 import { formatAgo, formatPath, formatPosition, titleOf } from '../format';
 import { t, tn } from '../i18n';
 import { navigate, openThread } from '../state/navigation';
