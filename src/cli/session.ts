@@ -1,8 +1,10 @@
 // What every command needs from the engine.
+
 import type { Command } from 'commander';
 import { call } from '../main/engine';
 import type { Operation } from '../main/operation';
 import type { CommandName, Input } from '../shared/contract';
+import { CoppiceError } from '../shared/errors';
 import type { Progress, Thread } from '../shared/model';
 import { printable, wantsJson } from './output';
 
@@ -29,15 +31,35 @@ export async function attend<T>(action: (operation: Operation) => Promise<T>): P
 
 export const currentFolder = (command: Command): string => command.optsWithGlobals().C ?? process.cwd();
 
+/** The current folder, and the top of the checkout that it is in. */
+export async function currentCheckout(command: Command) {
+  const [{ enclosingRoot }, { requireFolder }] = await Promise.all([
+    import('../main/projects/locate'),
+    import('../main/projects/add'),
+  ]);
+  const folder = requireFolder(currentFolder(command));
+  return { folder, root: enclosingRoot(folder) };
+}
+
 /** The project of `-C` or the current folder, added on first use. */
 export const currentProject = (command: Command) => call('project.add', { path: currentFolder(command) });
 
 export const threadId = async (prefix: string) => (await call('thread.get', { id: prefix })).id;
 
-/** The thread once its setup script has run. */
-export async function afterSetup(thread: Thread): Promise<Thread> {
+async function whenSetUpHere(thread: Thread): Promise<Thread> {
   if (thread.setup !== 'pending') return thread;
   const { awaitSetup } = await import('../main/environments/setup');
   await attend((operation) => awaitSetup(thread.id, operation));
   return call('thread.get', { id: thread.id });
+}
+
+/** The thread once its setup script has run, on whichever machine. */
+export async function whenSetUp(thread: Thread): Promise<Thread> {
+  const { id, host, setup } = thread;
+  if (!host || setup === null) return whenSetUpHere(thread);
+  await run('environment.followSetup', { threadId: id });
+  const now = await run('host.refresh', { id });
+  if (now.setup === null) return now;
+  const message = `The setup script did not finish on ${host.name}. Retry it (coppice setup ${id}), or continue anyway (add --skip).`;
+  throw new CoppiceError('setup_failed', message, { threadId: id });
 }

@@ -5,8 +5,6 @@ import { CoppiceError } from '../../shared/errors';
 import { age, table, threadText } from '../format';
 import { print, printable } from '../output';
 import { currentProject } from '../session';
-import { addBestOfCommands } from './best-of';
-import { addToolCommands } from './tools';
 
 interface AddOptions {
   prompt: string;
@@ -113,7 +111,4 @@ export function addAutomationCommands(program: Command): void {
       await call('automation.remove', { id: removed.id });
       print(removed, () => printable(`Removed ${removed.name}.`));
     });
-
-  addToolCommands(program);
-  addBestOfCommands(program);
 }

@@ -4,8 +4,8 @@ import { CoppiceError, fromErrorData } from '../../shared/errors';
 import { describePosition, nameSome, plural } from '../../shared/text';
 import { age, table, threadText } from '../format';
 import { print, printable } from '../output';
-import { currentFolder, run, threadId } from '../session';
-import { pickOnHost, whenSetUp } from './hosts';
+import { currentCheckout, run, threadId, whenSetUp } from '../session';
+import { pickOnHost } from './hosts';
 
 function planText(plan: HandoffPlan): string {
   const state = (end: HandoffEnd['now']) =>
@@ -35,12 +35,7 @@ async function hostIn(to: string): Promise<string | undefined> {
 }
 
 async function latestSetAside(command: Command) {
-  const [{ enclosingRoot }, { requireFolder }] = await Promise.all([
-    import('../../main/projects/locate'),
-    import('../../main/projects/add'),
-  ]);
-  const folder = requireFolder(currentFolder(command));
-  const root = enclosingRoot(folder);
+  const { folder, root } = await currentCheckout(command);
   const latest = (await run('handoff.setAsides', {})).find(({ path }) => path === root);
   if (latest) return latest;
   throw new CoppiceError('not_found', `Nothing is set aside from ${root ?? folder}.`);

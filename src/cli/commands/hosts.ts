@@ -1,26 +1,14 @@
 import type { Command } from 'commander';
 import { CoppiceError } from '../../shared/errors';
-import type { Thread } from '../../shared/model';
 import { table } from '../format';
 import { print, printable } from '../output';
-import { afterSetup, currentProject, run } from '../session';
+import { currentProject, run } from '../session';
 
 /** `--path` says which folder on the host is the project. */
 export async function pickOnHost(name: string | undefined, projectId: string, path: string | undefined) {
   if (path === undefined) return;
   if (name === undefined) throw new CoppiceError('usage', '--path names a folder on a host, so it needs a host.');
   await run('host.pick', { name, projectId, path });
-}
-
-/** The thread once its setup script has run, on whichever machine. */
-export async function whenSetUp(thread: Thread): Promise<Thread> {
-  const { id, host, setup } = thread;
-  if (!host || setup === null) return afterSetup(thread);
-  await run('environment.followSetup', { threadId: id });
-  const now = await run('host.refresh', { id });
-  if (now.setup === null) return now;
-  const message = `The setup script did not finish on ${host.name}. Retry it (coppice setup ${id}), or continue anyway (add --skip).`;
-  throw new CoppiceError('setup_failed', message, { threadId: id });
 }
 
 export function addHostCommands(program: Command): void {

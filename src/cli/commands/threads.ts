@@ -3,9 +3,9 @@ import { call } from '../../main/engine';
 import type { Project } from '../../shared/model';
 import { age, placeText, stateText, table, threadText } from '../format';
 import { print } from '../output';
-import { currentFolder, currentProject, run, threadId } from '../session';
+import { currentCheckout, currentProject, run, threadId, whenSetUp } from '../session';
 import { runTurn } from './conversation';
-import { pickOnHost, whenSetUp } from './hosts';
+import { pickOnHost } from './hosts';
 
 interface NewOptions {
   local?: boolean;
@@ -22,11 +22,7 @@ interface NewOptions {
 
 /** Inside a managed worktree, `--local` means the checkout that the user is standing in. */
 async function enclosingWorktree(project: Project, command: Command): Promise<string | undefined> {
-  const [{ enclosingRoot }, { requireFolder }] = await Promise.all([
-    import('../../main/projects/locate'),
-    import('../../main/projects/add'),
-  ]);
-  const root = enclosingRoot(requireFolder(currentFolder(command)));
+  const { root } = await currentCheckout(command);
   return root && project.root && root !== project.root ? root : undefined;
 }
 
