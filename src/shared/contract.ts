@@ -23,7 +23,7 @@ import { type UpkeepEvent, upkeep } from './commands/upkeep';
 import { type WorktreeEvent, worktree } from './commands/worktree';
 import { CoppiceError } from './errors';
 
-export const contract = {
+const contract = {
   tool,
   host,
   peer,

@@ -8,3 +8,7 @@ export function matcher(query: string): (text: string) => boolean {
     return words.every((word) => folded.includes(word));
   };
 }
+
+/** Matches the text itself, in any case. */
+export const literally = (text: string, flags = '') =>
+  new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), `iu${flags}`);

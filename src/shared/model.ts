@@ -38,7 +38,7 @@ export interface AgentChoice {
   permissions?: string;
 }
 
-export interface ThreadHost {
+interface ThreadHost {
   name: string;
   /** Why it cannot be reached. The rest of the thread is then as it was last seen. */
   problem: string | null;

@@ -3,7 +3,6 @@ import { Notification, powerSaveBlocker } from 'electron';
 import { t } from '../../shared/i18n';
 import { subscribe } from '../events';
 import { readSettings } from '../settings/store';
-import { orDamage } from '../storage/json-file';
 import { threads } from '../threads/store';
 import { titleOf } from '../threads/view';
 import { activeTurns, isRunning } from '../turns/activity';
@@ -43,8 +42,7 @@ function followTurnsOnHosts(): void {
   const waiting = new Map<string, boolean>();
   subscribe((event) => {
     if (event.type !== 'thread.changed') return;
-    const thread = orDamage(() => threads.find(event.id));
-    const seen = thread instanceof Error ? undefined : thread?.away?.seen;
+    const seen = threads.findReadable(event.id)?.away?.seen;
     if (!seen?.running) return waiting.delete(event.id) && seen && notify(event.id, false);
     if (seen.needsApproval && !waiting.get(event.id)) notify(event.id, true);
     waiting.set(event.id, seen.needsApproval);

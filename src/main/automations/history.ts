@@ -1,6 +1,5 @@
 // The runs so far. Each is on record from before it starts, so that no outcome is lost, not even in a crash.
 import { isUnseen } from '../../shared/inbox';
-import { orDamage } from '../storage/json-file';
 import { isHeld } from '../storage/locks';
 import { inSlices } from '../system/slices';
 import { threads } from '../threads/store';
@@ -11,10 +10,7 @@ const runsRemembered = 100;
 /** Held for the whole of a run, by the process that runs it. */
 export const runLock = (automationId: string) => `automation-${automationId}`;
 
-function threadOf({ threadId }: RunRecord) {
-  const thread = threadId ? orDamage(() => threads.find(threadId)) : undefined;
-  return thread instanceof Error ? undefined : thread;
-}
+const threadOf = ({ threadId }: RunRecord) => (threadId ? threads.findReadable(threadId) : undefined);
 
 /** A run that was cut short has no answer to announce it, so it is marked unread here. */
 export function endRun(id: string, state: RunRecord['state'], error: RunRecord['error']): RunRecord {

@@ -4,7 +4,6 @@ import path from 'node:path';
 import type { KeptReason } from '../../shared/commands/worktree';
 import { findCheckout, operationInProgress } from '../git/checkout';
 import { readSettings } from '../settings/store';
-import { orDamage } from '../storage/json-file';
 import { isInside } from '../system/files';
 import { workingFolders } from '../system/working-folders';
 import { type ThreadRecord, threads } from '../threads/store';
@@ -63,8 +62,8 @@ export const liveWorktrees = () =>
  * A run that the user continues or hands off counts as the user's own.
  */
 export function belongsToRun({ ownerId }: WorktreeRecord): boolean {
-  const owner = ownerId ? orDamage(() => threads.find(ownerId)) : undefined;
-  if (!owner || owner instanceof Error || !owner.automationId) return false;
+  const owner = ownerId ? threads.findReadable(ownerId) : undefined;
+  if (!owner?.automationId) return false;
   return !owner.visitId && turnCount(owner.id) <= 1;
 }
 

@@ -16,8 +16,6 @@ const snapshotRecord = z.object({
   createdAt: z.number(),
 });
 
-export type SnapshotRecord = z.infer<typeof snapshotRecord>;
-
 export const snapshots = recordFolder('snapshots', snapshotRecord, () => ({ type: 'worktrees.changed' }));
 
 /** A folder that waits to be deleted. The record stays until the folder is gone. */

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Opener } from '../../shared/commands/editor';
 
 /** Absolute paths, which no program can take for options. */
-export interface Destination {
+interface Destination {
   folder: string;
   file?: string;
   line?: number;

@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CoppiceError } from '../../shared/errors';
 import { type Operation, unattended } from '../operation';
-import { orDamage } from '../storage/json-file';
 import { isHeld, withLock } from '../storage/locks';
 import { threads } from '../threads/store';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
@@ -19,10 +18,7 @@ const logOf = (threadId: string) => logFile('setup', threads.get(threadId).workt
 
 export const setupLog = (threadId: string) => logReader(logOf(threadId))();
 
-function isPending(threadId: string): boolean {
-  const thread = orDamage(() => threads.find(threadId));
-  return !(thread instanceof CoppiceError) && thread?.setup === 'pending';
-}
+const isPending = (threadId: string) => threads.findReadable(threadId)?.setup === 'pending';
 
 /** Leaves alone what Cancel or Continue anyway has decided meanwhile. */
 export function settleSetup(threadId: string, outcome: 'failed' | null): void {

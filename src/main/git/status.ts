@@ -5,7 +5,7 @@ import type { Entry } from './index-file';
 import { type Name, nameToText } from './names';
 import { gitFields } from './run';
 
-export interface TrackedChange {
+interface TrackedChange {
   name: Name;
   /** Git's letters for the index against HEAD and for the file against the index. A dot means the same. */
   staged: string;

@@ -3,9 +3,7 @@ import * as z from 'zod/mini';
 import { coalesce } from '../../shared/coalesce';
 import { agentChoice, id } from '../../shared/command';
 import type { EngineEvent } from '../../shared/contract';
-import { CoppiceError } from '../../shared/errors';
 import { emit } from '../events';
-import { orDamage } from '../storage/json-file';
 import { seenOnHost, type ThreadRecord, threads } from '../threads/store';
 import type { Link } from './link';
 
@@ -23,8 +21,7 @@ export const sharedFields = z.object({
 
 export function findThread(threadId: unknown): ThreadRecord | undefined {
   const valid = id.safeParse(threadId).data;
-  const thread = valid ? orDamage(() => threads.find(valid)) : undefined;
-  return thread instanceof CoppiceError ? undefined : thread;
+  return valid ? threads.findReadable(valid) : undefined;
 }
 
 export function mirror(host: string, threadId: string, view: unknown): ThreadRecord {

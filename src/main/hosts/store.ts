@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import { CoppiceError } from '../../shared/errors';
 import { keyOf } from '../storage/ids';
-import { formatVersion, orDamage } from '../storage/json-file';
+import { formatVersion } from '../storage/json-file';
 import { recordFolder } from '../storage/records';
 
 const hostRecord = z.looseObject({
@@ -20,10 +19,7 @@ export type HostRecord = z.infer<typeof hostRecord>;
 
 export const hosts = recordFolder('hosts', hostRecord, () => ({ type: 'hosts.changed' }));
 
-export function findHost(name: string): HostRecord | undefined {
-  const record = orDamage(() => hosts.find(keyOf(name)));
-  return record instanceof CoppiceError ? undefined : record;
-}
+export const findHost = (name: string) => hosts.findReadable(keyOf(name));
 
 export const newHostRecord = (name: string): HostRecord => ({
   version: formatVersion,

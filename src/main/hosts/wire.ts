@@ -3,7 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import * as z from 'zod/mini';
 import type { ErrorCode } from '../../shared/errors';
 
-export const errorData = z.object({
+const errorData = z.object({
   code: z.custom<ErrorCode>((code) => typeof code === 'string'),
   message: z.string(),
   output: z.optional(z.string()),

@@ -13,7 +13,7 @@ import { runGit } from '../git/run';
 import { plainDiff } from './changes';
 import { isRegular, isWorking, openSide, type PresentSide } from './sides';
 
-export const foldedBytes = 500_000;
+const foldedBytes = 500_000;
 export const maxBytes = 4_000_000;
 
 const imageTypes = new Map(
@@ -29,7 +29,7 @@ const imageTypes = new Map(
   }),
 );
 
-export const isBinary = (bytes: Buffer | null) => bytes?.subarray(0, 8000).includes(0) ?? false;
+const isBinary = (bytes: Buffer | null) => bytes?.subarray(0, 8000).includes(0) ?? false;
 
 const wholeFileDiff = ['--literal-pathspecs', 'diff', ...plainDiff, '--histogram', `--unified=${maxBytes}`];
 const config = { 'diff.suppressBlankEmpty': 'false', 'diff.autoRefreshIndex': 'false', 'core.safecrlf': 'false' };

@@ -2,7 +2,6 @@ import type { Overlap } from '../../shared/commands/review';
 import type { Checkout } from '../git/checkout';
 import { nameToText } from '../git/names';
 import { listProjects } from '../projects/store';
-import { orDamage } from '../storage/json-file';
 import { inSlices } from '../system/slices';
 import { placeOf, requireCheckout } from '../threads/place';
 import { type ThreadRecord, threads } from '../threads/store';
@@ -17,7 +16,7 @@ const maxPaths = 200;
 
 const seen = new Map<string, { at: number; state: string; changes: Promise<Change[]> }>();
 
-export const threadChanges = async (thread: ThreadRecord, checkout: Checkout) =>
+const threadChanges = async (thread: ThreadRecord, checkout: Checkout) =>
   changesSince(checkout, await startingPoint(thread, checkout));
 
 function recentChanges(thread: ThreadRecord, checkout: Checkout): Promise<Change[]> {
@@ -36,8 +35,8 @@ async function liveNeighbours(thread: ThreadRecord): Promise<ThreadRecord[]> {
   const familyOf = (id: string) => projects.find((project) => project.id === id)?.parentId ?? id;
   const found: ThreadRecord[] = [];
   await inSlices(threads.ids(), (id) => {
-    const other = orDamage(() => threads.find(id));
-    if (!other || other instanceof Error || other.archived || id === thread.id) return;
+    const other = threads.findReadable(id);
+    if (!other || other.archived || id === thread.id) return;
     if (familyOf(other.projectId) === familyOf(thread.projectId) && (other.worktreeId || isRunning(id)))
       found.push(other);
   });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { hasCode } from '../../shared/errors';
 
 /** From this size on, a copy leaves the thread that serves the window. */
-export const largeFile = 1024 * 1024;
+const largeFile = 1024 * 1024;
 
 const cloneIfPossible = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;
 

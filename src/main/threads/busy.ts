@@ -1,6 +1,5 @@
 import { CoppiceError } from '../../shared/errors';
 import { listProjects } from '../projects/store';
-import { orDamage } from '../storage/json-file';
 import { activeTurns } from '../turns/activity';
 import { worktrees } from '../worktrees/store';
 import { type ThreadRecord, threads } from './store';
@@ -16,8 +15,8 @@ export function rootOf(thread: ThreadRecord): string | null | undefined {
 /** Refuses while a turn runs in one of the checkouts, unless it is a turn of the `excused` threads. */
 export function requireIdle(roots: (string | undefined)[], excused: (string | undefined)[] = []): void {
   for (const id of activeTurns().keys()) {
-    const thread = excused.includes(id) ? undefined : orDamage(() => threads.find(id));
-    const root = thread && !(thread instanceof Error) && rootOf(thread);
+    const thread = excused.includes(id) ? undefined : threads.findReadable(id);
+    const root = thread && rootOf(thread);
     if (!root || !roots.includes(root)) continue;
     const message = `"${titleOf(thread)}" is running a turn in ${root}. Wait for it or stop it first.`;
     throw new CoppiceError('checkout_busy', message, { path: root, threadId: id });

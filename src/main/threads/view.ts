@@ -1,9 +1,7 @@
-import { CoppiceError } from '../../shared/errors';
 import type { Thread, ThreadWorktree } from '../../shared/model';
 import { currentBranch, findCheckout } from '../git/checkout';
 import { findHost } from '../hosts/store';
 import { listProjects } from '../projects/store';
-import { orDamage } from '../storage/json-file';
 import { activeTurns } from '../turns/activity';
 import { worktrees } from '../worktrees/store';
 import { folderIn } from './place';
@@ -17,8 +15,8 @@ function remembering<Value>(compute: (key: string) => Value): (key: string) => V
 }
 
 function viewWorktree(id: string): ThreadWorktree {
-  const record = orDamage(() => worktrees.find(id));
-  if (!record || record instanceof CoppiceError) return { id, path: '', state: 'missing', removal: null };
+  const record = worktrees.findReadable(id);
+  if (!record) return { id, path: '', state: 'missing', removal: null };
   const { path, removal } = record;
   if (removal) return { id, path, state: 'removed', removal: { at: removal.at, reason: removal.reason } };
   return { id, path, state: findCheckout(path) ? 'ready' : 'missing', removal: null };

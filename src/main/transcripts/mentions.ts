@@ -29,7 +29,7 @@ async function listFiles({ cwd, checkout }: Place): Promise<string[]> {
 }
 
 /** Lower is better: a name that starts with the query, one that holds it, a path that does, its letters in order. */
-export function rank(file: string, query: string): number | undefined {
+function rank(file: string, query: string): number | undefined {
   const lower = file.toLowerCase();
   const inName = lower.slice(lower.lastIndexOf('/') + 1).indexOf(query);
   if (inName >= 0) return (inName ? 1000 : 0) + file.length;

@@ -67,7 +67,7 @@ export function pageAfter(threadId: string, start: number, growing = false): Pag
   }
 }
 
-export function* pagesFromEnd(threadId: string): Generator<Page> {
+function* pagesFromEnd(threadId: string): Generator<Page> {
   for (let end = transcriptSize(threadId); end > 0; ) {
     const page = pageBefore(threadId, end, 500);
     yield page;

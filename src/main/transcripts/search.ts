@@ -1,9 +1,8 @@
 import fs from 'node:fs/promises';
 import type { SearchHit } from '../../shared/commands/transcript';
 import { hasCode } from '../../shared/errors';
-import { literally } from '../../shared/matching';
+import { literally } from '../../shared/match';
 import { textOf } from '../../shared/transcript';
-import { orDamage } from '../storage/json-file';
 import { inSlices } from '../system/slices';
 import { isListed, type ThreadRecord, threads } from '../threads/store';
 import { parseLine, transcriptFile } from './store';
@@ -72,8 +71,8 @@ export async function searchThread(thread: ThreadRecord, query: string, signal: 
 export async function searchThreads(query: string, signal: AbortSignal): Promise<SearchHit[]> {
   const all: ThreadRecord[] = [];
   const collect = (id: string) => {
-    const thread = orDamage(() => threads.find(id));
-    if (thread && !(thread instanceof Error) && isListed(thread)) all.push(thread);
+    const thread = threads.findReadable(id);
+    if (thread && isListed(thread)) all.push(thread);
   };
   await inSlices(threads.ids(), collect, signal);
   const pattern = literally(query);

@@ -15,7 +15,7 @@ export const transcriptFile = (threadId: string) => conversationPath(threadId, '
 
 export const transcriptSize = (threadId: string) => lstat(transcriptFile(threadId))?.size ?? 0;
 
-export const formatLine = (item: Item) => `${JSON.stringify({ version: formatVersion, ...item })}\n`;
+const formatLine = (item: Item) => `${JSON.stringify({ version: formatVersion, ...item })}\n`;
 
 /** Null if the line is damaged, or a newer Coppice wrote it. */
 export function parseLine(line: string): Item | null {

@@ -44,13 +44,13 @@ async function thenQueue(threadId: string, turn: Promise<TurnResult>, operation:
   return result;
 }
 
-function inBackground(threadId: string, work: Promise<unknown>): void {
+function noteIfFails(threadId: string, work: Promise<unknown>): void {
   // If even the notice cannot be written, there is nowhere left to say so.
   work.catch((error) => appendNotice(threadId, 'warning', toErrorData(error).message)).catch(() => {});
 }
 
 function startInBackground(claim: Claim, prompt: UserPrompt): void {
-  inBackground(claim.threadId, thenQueue(claim.threadId, runClaimed(claim, prompt, unattended), unattended));
+  noteIfFails(claim.threadId, thenQueue(claim.threadId, runClaimed(claim, prompt, unattended), unattended));
 }
 
 const view = (threadId: string) => viewThread(threads.get(threadId));
@@ -71,7 +71,7 @@ export const handlers: Handlers<'turn'> = {
     const claim = await claimTurn(threadId, signal);
     if (claim) return startInBackground(claim, prompt);
     enqueue(threadId, prompt);
-    if (!isRunning(threadId)) inBackground(threadId, drainQueue(threadId, unattended));
+    if (!isRunning(threadId)) noteIfFails(threadId, drainQueue(threadId, unattended));
   },
 
   async retry({ threadId }, { signal }) {

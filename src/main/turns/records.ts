@@ -1,5 +1,7 @@
 // One small record for each turn: what fork and rewind need to go back to it.
+
 import * as z from 'zod/mini';
+import { formatVersion } from '../storage/json-file';
 import { recordFolder } from '../storage/records';
 import type { ThreadRecord } from '../threads/store';
 
@@ -43,5 +45,12 @@ export const turnCount = (threadId: string) =>
 /** Only the holder of the thread's turn lock changes a turn, so this needs no lock of its own. */
 export function updateTurn(threadId: string, number: number, change: Partial<TurnRecord>): void {
   const turns = turnsOf(threadId);
-  turns.write({ version: 1, before: null, after: null, ...turns.find(String(number)), ...change, id: String(number) });
+  turns.write({
+    version: formatVersion,
+    before: null,
+    after: null,
+    ...turns.find(String(number)),
+    ...change,
+    id: String(number),
+  });
 }

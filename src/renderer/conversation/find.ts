@@ -1,6 +1,6 @@
 import { type RefObject, useEffect } from 'react';
 import { create } from 'zustand';
-import { literally } from '../../shared/matching';
+import { literally } from '../../shared/match';
 import { openThread } from '../state/navigation';
 import './find.css';
 

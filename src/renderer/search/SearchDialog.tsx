@@ -2,7 +2,7 @@ import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { useState } from 'react';
 import type { SearchHit } from '../../shared/commands/transcript';
-import { literally } from '../../shared/matching';
+import { literally } from '../../shared/match';
 import { openThreadFinding } from '../conversation/find';
 import { useQuery } from '../engine/hooks';
 import { formatAge, titleOf } from '../format';
