@@ -54,7 +54,7 @@ export async function removeByHand(given: string, operation: Operation): Promise
   );
 }
 
-export async function restoreSnapshot(id: string, operation: Operation): Promise<void> {
+export async function restoreSnapshot(id: string, operation: Operation, noSetup = false): Promise<void> {
   const record = worktrees.get(snapshots.get(id).worktreeId);
   if (findCheckout(record.path)) {
     const message = `${record.path} is in use. Archive or remove that worktree first, or copy what you need from the snapshot's folder.`;
@@ -63,10 +63,10 @@ export async function restoreSnapshot(id: string, operation: Operation): Promise
   const [thread] = (await threads.listInSlices())
     .filter(({ worktreeId }) => worktreeId === record.id)
     .sort((a, b) => b.updatedAt - a.updatedAt);
-  if (thread) await restoreThread({ id: thread.id }, operation, id);
+  if (thread) await restoreThread({ id: thread.id, noSetup }, operation, id);
   else {
     const project = getProject(record.projectId);
-    await chooseEnvironment(project, record.environment);
+    await chooseEnvironment(project, noSetup ? null : record.environment);
     await withRepositoryLock(
       record.repository,
       () => bringBack(project, worktrees.get(record.id), operation, id),
@@ -76,7 +76,7 @@ export async function restoreSnapshot(id: string, operation: Operation): Promise
     worktrees.update(record.id, { ownerId: null });
   }
   if (record.kind === 'permanent') await showProjectsIn(record.path, true);
-  if (!thread) await runSetupScript(worktrees.get(record.id), operation);
+  if (!thread && !noSetup) await runSetupScript(worktrees.get(record.id), operation);
 }
 
 export async function deleteSnapshot(id: string): Promise<void> {

@@ -19,6 +19,6 @@ export const handlers: Handlers<'worktree'> = {
   remove: ({ path }, operation) => removeByHand(path, operation),
   relocate: ({ threadId, path }) => relocateWorktree(threadId, path),
   snapshots: listSnapshots,
-  restoreSnapshot: ({ id }, operation) => restoreSnapshot(id, operation),
+  restoreSnapshot: ({ id, noSetup }, operation) => restoreSnapshot(id, operation, noSetup),
   deleteSnapshot: ({ id }) => deleteSnapshot(id),
 };

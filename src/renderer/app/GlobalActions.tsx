@@ -1,13 +1,18 @@
 import {
+  Archive,
   ArrowDown,
   ArrowUp,
+  Bot,
   FolderPlus,
   Monitor,
   Moon,
   PanelLeft,
   Search,
+  Server,
+  Settings2,
   SquarePen,
   SquareTerminal,
+  Stethoscope,
   Sun,
 } from 'lucide-react';
 import { useEffect } from 'react';
@@ -16,7 +21,7 @@ import { call, desktop } from '../engine/client';
 import { t } from '../i18n';
 import { pickProject } from '../projects/actions';
 import { listedThreadIds } from '../sidebar/use-rows';
-import { currentRoute, navigate, openNewThread, openThread, togglePane } from '../state/navigation';
+import { currentRoute, navigate, openNewThread, openSettings, openThread, togglePane } from '../state/navigation';
 import { showDialog, toast } from '../ui';
 import { deferred } from '../ui/deferred';
 import { pageList } from './pages';
@@ -118,6 +123,11 @@ export function GlobalActions() {
       run: () => stepThroughThreads(1),
     },
     ...Array.from({ length: 9 }, (_, index) => goToThread(index)),
+    { id: 'settings.hosts', title: t('Add a host…'), icon: Server, run: () => openSettings('hosts') },
+    { id: 'settings.agents', title: t('Agents'), icon: Bot, run: () => openSettings('agents') },
+    { id: 'settings.environments', title: t('Environments'), icon: Settings2, run: () => openSettings('environments') },
+    { id: 'settings.archived', title: t('Archived threads'), icon: Archive, run: () => openSettings('archived') },
+    { id: 'settings.health', title: t('Health check'), icon: Stethoscope, run: () => openSettings('health') },
     { id: 'theme.light', title: t('Use the light theme'), icon: Sun, run: setTheme('light') },
     { id: 'theme.dark', title: t('Use the dark theme'), icon: Moon, run: setTheme('dark') },
     { id: 'theme.system', title: t('Use the system theme'), icon: Monitor, run: setTheme('system') },

@@ -3,6 +3,7 @@ import { CalendarClock, ChevronRight, Ellipsis, Pause, Pencil, Play, Plus, Trash
 import { useState } from 'react';
 import type { Automation, AutomationRun } from '../../shared/commands/automation';
 import { CoppiceError } from '../../shared/errors';
+import { useActions } from '../actions/registry';
 import { PageFrame } from '../app/PageFrame';
 import { call } from '../engine/client';
 import { useQuery } from '../engine/hooks';
@@ -120,6 +121,9 @@ export function AutomationsPage() {
   const projects = useWorkspace((workspace) => workspace.projects);
   const project = projects.find(({ id }) => id === recall('project', '')) ?? projects[0];
   const about = t('Prompts that run on a schedule while Coppice is open. Results wait in the Inbox.');
+  useActions([
+    project && { id: 'automation.new', title: t('New automation'), icon: Plus, run: () => edit(project.id) },
+  ]);
   const add = (
     <Button variant="primary" icon={Plus} disabled={!project} onClick={() => project && edit(project.id)}>
       {t('New automation')}

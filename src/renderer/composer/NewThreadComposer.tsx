@@ -1,8 +1,6 @@
-import { Import, Trophy } from 'lucide-react';
+import { Trophy } from 'lucide-react';
 import type { AgentChoice, Project, Thread } from '../../shared/model';
 import { titleFrom } from '../../shared/title';
-import { useActions } from '../actions/registry';
-import { openImport } from '../agents/ImportDialog';
 import { useUsualAgent } from '../agents/usual';
 import { call } from '../engine/client';
 import { t } from '../i18n';
@@ -28,10 +26,6 @@ export function NewThreadComposer({ project, onStart }: Props) {
   const [chosen, choose] = useRemembered<AgentChoice | undefined>(`agent:${preferred}`, undefined);
   const choice = chosen ?? usual;
   const race = () => openRaceDialog(project);
-  useActions([
-    { id: 'project.race', title: t('Best of several'), icon: Trophy, disabled: !!project.localOnlyReason, run: race },
-    { id: 'project.import', title: t('Import Codex threads'), icon: Import, run: () => openImport(project.id) },
-  ]);
 
   async function send({ text, images }: Message): Promise<void> {
     if (!choice) return;

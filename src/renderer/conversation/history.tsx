@@ -1,4 +1,4 @@
-import { GitFork, MessageCircleQuestion, Undo2 } from 'lucide-react';
+import { Copy, GitFork, MessageCircleQuestion, Undo2 } from 'lucide-react';
 import type { Thread } from '../../shared/model';
 import { useActions } from '../actions/registry';
 import { call } from '../engine/client';
@@ -48,6 +48,7 @@ export function useHistoryActions(thread: Thread | null): void {
             icon: GitFork,
             run: () => fork(thread, 'worktree'),
           },
+          { id: 'thread.forkHere', title: t('Fork here'), icon: Copy, run: () => fork(thread, 'here') },
           {
             id: 'thread.sideFork',
             title: t('Ask on the side'),

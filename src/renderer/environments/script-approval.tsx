@@ -16,21 +16,28 @@ function unapprovedScripts({ setup, cleanup, actions, unapproved }: Environment)
   );
 }
 
-const ApprovalDialog = ({ environment, onAnswer }: { environment: Environment; onAnswer(agreed: boolean): void }) => (
+type Answer = 'approve' | 'skip' | 'cancel';
+
+interface Props {
+  environment: Environment;
+  /** What was asked for can be done without the scripts. */
+  optional: boolean;
+  onAnswer(answer: Answer): void;
+}
+
+const ApprovalDialog = ({ environment, optional, onAnswer }: Props) => (
   <Dialog
     size="md"
     title={t('Allow these scripts to run?')}
     description={t('They run with your full access to this computer. You are asked again whenever their text changes.')}
-    onClose={() => onAnswer(false)}
-    onSubmit={() => onAnswer(true)}
+    onClose={() => onAnswer('cancel')}
+    onSubmit={() => onAnswer('approve')}
     footer={
       <>
-        <span className="mr-auto truncate text-xs text-faint" title={environment.file}>
-          {formatPath(environment.file)}
-        </span>
-        <Button data-autofocus onClick={() => onAnswer(false)}>
+        <Button data-autofocus onClick={() => onAnswer('cancel')}>
           {t('Cancel')}
         </Button>
+        {optional && <Button onClick={() => onAnswer('skip')}>{t('Go without setup')}</Button>}
         <Button type="submit" variant="primary" icon={ShieldCheck}>
           {t('Approve')}
         </Button>
@@ -45,15 +52,17 @@ const ApprovalDialog = ({ environment, onAnswer }: { environment: Environment; o
         </pre>
       </div>
     ))}
+    <p className="text-xs wrap-anywhere text-faint select-text">{formatPath(environment.file)}</p>
   </Dialog>
 );
 
 /** Shows the scripts that are not approved yet, and approves exactly those texts if the user agrees. */
-export async function askToApprove(projectId: string, environment: Environment): Promise<boolean> {
-  const agreed = await new Promise<boolean>((resolve) =>
+async function ask(projectId: string, environment: Environment, optional: boolean): Promise<Answer> {
+  const answer = await new Promise<Answer>((resolve) =>
     showDialog((close) => (
       <ApprovalDialog
         environment={environment}
+        optional={optional}
         onAnswer={(answer) => {
           close();
           resolve(answer);
@@ -61,12 +70,22 @@ export async function askToApprove(projectId: string, environment: Environment):
       />
     )),
   );
-  if (agreed) await call('environment.approve', { projectId, scripts: environment.unapproved });
-  return agreed;
+  if (answer === 'approve') await call('environment.approve', { projectId, scripts: environment.unapproved });
+  return answer;
 }
 
-/** Runs the action, and if it needs scripts that are not approved, asks and runs it again. Declining cancels. */
-export async function withScriptApproval<T>(projectId: string, action: () => Promise<T>): Promise<T> {
+export const askToApprove = async (projectId: string, environment: Environment) =>
+  (await ask(projectId, environment, false)) === 'approve';
+
+/**
+ * Runs the action, and if it needs scripts that are not approved, asks and runs it again. Declining cancels.
+ * With `withoutSetup`, the user may choose that instead of approving.
+ */
+export async function withScriptApproval<T>(
+  projectId: string,
+  action: () => Promise<T>,
+  withoutSetup?: () => Promise<T>,
+): Promise<T> {
   try {
     return await action();
   } catch (error) {
@@ -74,7 +93,9 @@ export async function withScriptApproval<T>(projectId: string, action: () => Pro
     const { environments } = await call('environment.list', { projectId });
     const environment = environments.find(({ file }) => file === error.details.path);
     if (!environment?.unapproved.length) throw error;
-    if (!(await askToApprove(projectId, environment))) throw new CoppiceError('cancelled', t('Cancelled.'));
-    return withScriptApproval(projectId, action);
+    const answer = await ask(projectId, environment, withoutSetup !== undefined);
+    if (answer === 'skip' && withoutSetup) return withoutSetup();
+    if (answer !== 'approve') throw new CoppiceError('cancelled', t('Cancelled.'));
+    return withScriptApproval(projectId, action, withoutSetup);
   }
 }

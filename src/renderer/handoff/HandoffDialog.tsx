@@ -35,9 +35,10 @@ export function HandoffDialog({ thread, destination, onClose }: Props) {
   const request = { id, to, host, branch: settled?.trim() || undefined } as const;
   const task = useTask();
   // Planned as if agreed to, so that the user sees what they are agreeing to.
+  // Scripts that await approval are no blocker here, since running asks about them.
   const query = useQuery(
     'handoff.plan',
-    { ...request, swap: true },
+    { ...request, swap: true, noSetup: true },
     {
       keepPrevious: true,
       refreshOn: ({ type }) => !task.busy && (type === 'checkout.changed' || type === 'thread.changed'),
@@ -50,8 +51,8 @@ export function HandoffDialog({ thread, destination, onClose }: Props) {
 
   const run = () =>
     task.run(async (options) => {
-      const input = { ...request, swap: displaces };
-      await withScriptApproval(thread.projectId, () => call('handoff.run', input, options)).catch((error) => {
+      const move = (noSetup?: boolean) => call('handoff.run', { ...request, swap: displaces, noSetup }, options);
+      await withScriptApproval(thread.projectId, move, () => move(true)).catch((error) => {
         query.refresh();
         throw error;
       });

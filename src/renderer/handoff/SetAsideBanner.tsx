@@ -83,6 +83,12 @@ function SetAsideBanner({ setAside }: { setAside: SetAside }) {
       icon: ArchiveRestore,
       run: putBack,
     },
+    work.count > 0 && {
+      id: `set-aside.view.${id}`,
+      title: t('View the work set aside from {{branch}}', { branch }),
+      icon: ArchiveRestore,
+      run: () => view(setAside),
+    },
   ]);
   const conflicts = !visitor && (problem !== null || task.error?.code === 'conflict');
 

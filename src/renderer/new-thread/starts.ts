@@ -35,7 +35,11 @@ export async function startThread(input: Input<'thread.start'>): Promise<Thread>
   navigate({ page: 'starting', id });
   try {
     const options = { signal: controller.signal, progress };
-    const thread = await withScriptApproval(projectId, () => call('thread.start', input, options));
+    const thread = await withScriptApproval(
+      projectId,
+      () => call('thread.start', input, options),
+      () => call('thread.start', { ...input, environment: null }, options),
+    );
     await refreshThread(thread.id);
     if (isWatched()) openThread(thread.id);
     return thread;

@@ -1,9 +1,10 @@
-import { Copy, FolderGit2, FolderMinus, FolderOpen, FolderSearch, Import, Pencil, Trash2 } from 'lucide-react';
+import { Copy, FolderGit2, FolderMinus, FolderOpen, FolderSearch, Import, Pencil, Trash2, Trophy } from 'lucide-react';
 import type { Project } from '../../shared/model';
 import { copyPath, reveal, revealLabel, withPickedFolder } from '../actions/desktop';
 import type { Action } from '../actions/registry';
 import { call } from '../engine/client';
 import { t } from '../i18n';
+import { openRaceDialog } from '../races/open';
 import { openNewThread } from '../state/navigation';
 import { refreshProjects } from '../state/workspace';
 import { confirm, showDialog } from '../ui';
@@ -60,6 +61,13 @@ export function projectActions(project: Project): Action[] {
       icon: FolderGit2,
       disabled: missing || localOnlyReason !== null,
       run: () => showDialog((close) => <PermanentDialog project={project} onClose={close} />),
+    },
+    {
+      id: 'project.race',
+      title: t('Best of several'),
+      icon: Trophy,
+      disabled: missing || localOnlyReason !== null,
+      run: () => openRaceDialog(project),
     },
     {
       id: 'project.import',

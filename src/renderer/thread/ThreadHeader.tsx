@@ -6,7 +6,10 @@ import { OpenMenu } from '../editors/OpenMenu';
 import { RunMenu } from '../environments/RunMenu';
 import { titleOf } from '../format';
 import { moveActions } from '../handoff/actions';
+import { useHostActions } from '../hosts/actions';
 import { t } from '../i18n';
+import { projectActions } from '../projects/actions';
+import { reviewActions } from '../review/actions';
 import { ShipMenu } from '../ship/ShipMenu';
 import { useCheckoutStatus } from '../state/checkout';
 import { togglePane, usePaneOpen } from '../state/navigation';
@@ -15,6 +18,9 @@ import { threadActions } from './actions';
 import { openCreateBranch } from './create-branch';
 import { ThreadMenuItems } from './ThreadMenuItems';
 import { Whereabouts } from './Whereabouts';
+
+/** The project's other actions would be mistaken for the thread's own. */
+const startsWork = ['project.race', 'project.permanent', 'project.import'];
 
 interface Props {
   thread: Thread;
@@ -28,6 +34,7 @@ export function ThreadHeader({ thread, project, available }: Props) {
   const status = useCheckoutStatus({ threadId: thread.id }, inGit ? thread.cwd : null);
   const detached = inGit && (status.data ?? thread).branch === null && !status.data?.operation;
   const { handOff, apply } = moveActions(thread, project);
+  const hostActions = useHostActions(thread, handOff.disabled);
   const reviewOpen = usePaneOpen('review');
   const terminalOpen = usePaneOpen('terminal');
 
@@ -55,7 +62,10 @@ export function ThreadHeader({ thread, project, available }: Props) {
       inTerminal: true,
       run: () => togglePane('terminal'),
     },
+    ...(inGit ? reviewActions(thread) : []),
+    ...hostActions,
     ...Object.values(threadActions(thread)).flat(),
+    ...(project ? projectActions(project).filter(({ id }) => startsWork.includes(id)) : []),
   ]);
 
   return (

@@ -12,7 +12,7 @@ import { MissingProject } from '../projects/MissingProject';
 import { RaceBanner } from '../races/RaceBanner';
 import { OverlapWarnings } from '../review/OverlapWarnings';
 import { openNewThread, usePaneOpen } from '../state/navigation';
-import { remember } from '../state/remembered';
+import { remember, useRemembered } from '../state/remembered';
 import { refreshThread, useProject, useThread } from '../state/workspace';
 import { attempt, Button, EmptyState } from '../ui';
 import { deferred } from '../ui/deferred';
@@ -49,6 +49,8 @@ function ThreadView({ thread }: { thread: Thread }) {
   const available = describeLocation(thread).available && !(project?.missing && thread.location === 'local');
   const reviewOpen = usePaneOpen('review') && available && Boolean(project?.root);
   const terminalOpen = usePaneOpen('terminal') && available;
+  // Two columns of code need more room, so that layout has a width of its own.
+  const [split] = useRemembered('review:split', false);
   useMarkAsRead(thread);
   useEffect(() => remember('project', thread.projectId), [thread.projectId]);
 
@@ -73,12 +75,12 @@ function ThreadView({ thread }: { thread: Thread }) {
         </div>
         {reviewOpen && (
           <ResizablePane
-            name="review"
+            name={split ? 'review-split' : 'review'}
             label={t('Resize the changes')}
             side="right"
-            initial={560}
+            initial={split ? 960 : 560}
             least={280}
-            share={55}
+            share={split ? 70 : 55}
           >
             <Contained>
               <ReviewPane thread={thread} />

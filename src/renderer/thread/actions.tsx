@@ -28,7 +28,11 @@ export const renameThread = ({ id, title }: Thread) =>
 export async function restoreThread(thread: Thread): Promise<void> {
   const { id, projectId } = thread;
   await withSlowToast(t('Restoring “{{title}}”', { title: titleOf(thread) }), (options) =>
-    withScriptApproval(projectId, () => call('thread.restore', { id }, options)),
+    withScriptApproval(
+      projectId,
+      () => call('thread.restore', { id }, options),
+      () => call('thread.restore', { id, noSetup: true }, options),
+    ),
   );
   await refreshThread(id);
 }
@@ -63,6 +67,7 @@ export async function archiveThread(thread: Thread): Promise<void> {
 export function threadActions(thread: Thread): Record<'organise' | 'share' | 'finish', Action[]> {
   const { id, pinned, archived, cwd } = thread;
   const disabled = !describeLocation(thread).available;
+  const lostWorktree = thread.location === 'worktree' && thread.worktree?.state !== 'ready';
   return {
     organise: [
       { id: 'thread.rename', title: t('Rename thread…'), icon: Pencil, run: () => renameThread(thread) },
@@ -95,9 +100,20 @@ export function threadActions(thread: Thread): Record<'organise' | 'share' | 'fi
       },
     ],
     finish: [
-      archived
-        ? { id: 'thread.restore', title: t('Restore thread'), icon: ArchiveRestore, run: () => restoreThread(thread) }
-        : { id: 'thread.archive', title: t('Archive thread'), icon: Archive, run: () => archiveThread(thread) },
+      {
+        id: 'thread.restore',
+        title: t('Restore thread'),
+        icon: ArchiveRestore,
+        disabled: !archived && !lostWorktree,
+        run: () => restoreThread(thread),
+      },
+      {
+        id: 'thread.archive',
+        title: t('Archive thread'),
+        icon: Archive,
+        disabled: archived,
+        run: () => archiveThread(thread),
+      },
     ],
   };
 }

@@ -147,7 +147,11 @@ export function SnapshotLine({ row }: { row: SnapshotRow }) {
   const task = useTask();
   const restore = () =>
     withSlowToast(t('Restoring “{{title}}”', { title }), (options) =>
-      withScriptApproval(projectId, () => call('worktree.restoreSnapshot', { id }, options)),
+      withScriptApproval(
+        projectId,
+        () => call('worktree.restoreSnapshot', { id }, options),
+        () => call('worktree.restoreSnapshot', { id, noSetup: true }, options),
+      ),
     );
   return (
     <Line

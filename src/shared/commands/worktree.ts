@@ -48,7 +48,7 @@ export const worktree = {
   /** Reconnects a thread to its worktree after the folder was moved outside Coppice. */
   relocate: returning().from({ threadId: id, path: z.string() }),
   snapshots: returning<SnapshotRow[]>().from({}),
-  restoreSnapshot: returning().from({ id }),
+  restoreSnapshot: returning().from({ id, noSetup: z.optional(z.boolean()) }),
   deleteSnapshot: returning().from({ id }),
 };
 
