@@ -15,5 +15,6 @@ export function mendGlobalInstall() {
   for (const name of ['package.json', 'package-lock.json'])
     fs.copyFileSync(path.join(root, name), path.join(folder, name));
   const here = ['--global=false', '--prefix=.', '--ignore-scripts', '--no-audit', '--no-fund'];
-  run('npm', ['ci', '--omit=dev', ...here], { cwd: folder, ...forNpm });
+  // Naming what to include replaces the inherited --include=dev, which would outweigh --omit.
+  run('npm', ['ci', '--omit=dev', '--include=optional', ...here], { cwd: folder, ...forNpm });
 }
