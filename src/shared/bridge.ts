@@ -42,6 +42,8 @@ export type DesktopOutput<Name extends DesktopName> =
 
 export type Reply = { value: unknown } | { error: ErrorData };
 export type Message = { event: EngineEvent } | { callId: number; progress: Progress } | { intent: Intent };
+/** A call's Reply, as JSON, which crosses into the page many times faster than thousands of objects do. */
+export type Answer = { callId: number; json: string };
 
 export interface Boot {
   platform: string;
@@ -52,7 +54,8 @@ export interface Boot {
 
 export interface Bridge {
   boot: Boot;
-  call(callId: number, name: string, input: unknown): Promise<Reply>;
+  /** Resolves after the listener has heard the call's progress and events. */
+  call(callId: number, name: string, input: unknown): Promise<Answer['json']>;
   cancel(callId: number): void;
   desktop(name: string, input: unknown): Promise<Reply>;
   listen(listener: (messages: Message[]) => void): void;

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { app, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
-import type { Boot, Reply } from '../../shared/bridge';
+import type { Answer, Boot, Reply } from '../../shared/bridge';
 import { parseRequest } from '../../shared/contract';
 import { CoppiceError, toErrorData } from '../../shared/errors';
 import { subscribe } from '../events';
@@ -27,7 +27,7 @@ const unfinished = new Set<Promise<Reply>>();
 const isFromWindow = (event: IpcMainEvent | IpcMainInvokeEvent) =>
   event.senderFrame === mainWindow()?.webContents.mainFrame;
 
-async function reply(event: IpcMainInvokeEvent, action: () => Promise<unknown>): Promise<Reply> {
+async function reply(event: IpcMainEvent | IpcMainInvokeEvent, action: () => Promise<unknown>): Promise<Reply> {
   try {
     if (!isFromWindow(event)) throw new CoppiceError('usage', 'Only the window may call the engine.');
     return { value: await action() };
@@ -77,10 +77,12 @@ export function serveWindow(): void {
     const about = { platform: process.platform, version: app.getVersion(), homeFolder: os.homedir() };
     event.returnValue = { ...about, remembered: remembered() } satisfies Boot;
   });
-  ipcMain.handle('call', (event, callId, name, input) => {
+  ipcMain.on('call', async (event, callId, name, input) => {
+    if (!isFromWindow(event)) return;
     const result = reply(event, () => callEngine(Number(callId), name, input));
     unfinished.add(result);
-    return result.finally(() => unfinished.delete(result));
+    const json = JSON.stringify(await result.finally(() => unfinished.delete(result)));
+    mainWindow()?.webContents.send('answer', { callId, json } satisfies Answer);
   });
   ipcMain.on('cancel', (event, callId) => isFromWindow(event) && calls.get(callId)?.abort());
   ipcMain.handle('desktop', (event, name, input) =>

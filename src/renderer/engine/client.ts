@@ -17,7 +17,8 @@ export interface CallOptions {
 const progressListeners = new Map<number, CallOptions['progress']>();
 const eventListeners = new Set<(event: EngineEvent) => void>();
 const intentListeners = new Set<(intent: Intent) => void>();
-let lastCallId = 0;
+// After a reload, a late answer to the earlier page must match no call of this one.
+let lastCallId = Date.now() * 1000;
 
 bridge.listen((messages) => {
   for (const message of messages) {
@@ -44,7 +45,7 @@ export async function call<Name extends CommandName>(
   signal?.addEventListener('abort', cancel);
   progressListeners.set(callId, progress);
   try {
-    return unwrap(await bridge.call(callId, name, input));
+    return unwrap(JSON.parse(await bridge.call(callId, name, input)));
   } finally {
     signal?.removeEventListener('abort', cancel);
     progressListeners.delete(callId);

@@ -54,7 +54,8 @@ export class App {
 
   /** An engine command through the window's own bridge. */
   async call(name: string, input = {}) {
-    const reply = await this.page.evaluate(([n, i]) => window.coppice.call(-Math.random(), n, i), [name, input]);
+    const json = await this.page.evaluate(([n, i]) => window.coppice.call(-Math.random(), n, i), [name, input]);
+    const reply = JSON.parse(json);
     if (reply.error) throw new Error(`${name}: ${reply.error.message}`);
     return reply.value;
   }
