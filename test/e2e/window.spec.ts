@@ -179,3 +179,39 @@ test("started from a launcher, it uses the login shell's environment, and takes 
   await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('profile: yes');
   expect(await app.electron.evaluate(() => process.env.FROM_PROFILE)).toBe('yes');
 });
+
+test('a right click on a row opens its menu', async ({ app }) => {
+  const page = await app.launch();
+  await app.openThread();
+  const row = sidebarRow(page, 'Add tax');
+  await row.click({ button: 'right' });
+  await expect(page.getByRole('menu')).toBeVisible();
+  await app.screenshots('row-menu');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('menu')).toBeHidden();
+  await expect(row).toBeFocused();
+
+  await row.click({ button: 'right' });
+  await expect(page.getByRole('menu')).toBeFocused();
+  await page.keyboard.press('ArrowDown');
+  await expect(page.getByRole('menuitem').first()).toBeFocused();
+  await page.getByRole('menuitem', { name: 'Rename' }).click();
+  await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused();
+});
+
+test("a call's progress always reaches the page before its result", async ({ app, world }) => {
+  const page = await app.launch();
+  const project = await app.call('project.add', { path: world.local });
+  const heard = await page.evaluate(async (projectId) => {
+    const order = [];
+    window.coppice.listen((messages) => order.push(...messages.flatMap(({ callId }) => callId ?? [])));
+    const answers = [];
+    for (let callId = 1; callId <= 5; callId++) {
+      await window.coppice.call(callId, 'thread.start', { projectId, location: 'worktree', agent: { name: 'shell' } });
+      answers.push(order.filter((id) => id === callId).length);
+    }
+    await window.coppice.call(6, 'settings.get', {});
+    return answers.map((before, n) => ({ before, all: order.filter((id) => id === n + 1).length }));
+  }, project.id);
+  for (const { before, all } of heard) expect([before > 0, all]).toEqual([true, before]);
+});

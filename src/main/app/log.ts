@@ -1,16 +1,31 @@
-import log from 'electron-log/node';
 import { statePath } from '../storage/paths';
+
+const afterLaunchMs = 1000;
 
 export const logFile = () => statePath('logs', 'app.log');
 
-/** Sends this process's warnings and errors, and the window's, to the log file. */
-export function startLog(contents: Electron.WebContents, version: string): void {
+async function openLog(version: string) {
+  const { default: log } = await import('electron-log/node');
   // It would look for a package.json in the current folder, and write nothing without one.
   log.transports.file.setAppName('Coppice');
   log.transports.file.resolvePathFn = logFile;
-  Object.assign(console, { warn: log.warn, error: log.error });
-  // Running turns matter more than one stray failure, so it is logged and the app goes on.
-  process.on('uncaughtException', log.error).on('unhandledRejection', log.error);
-  contents.on('console-message', ({ level, message }) => level === 'error' && log.error('window:', message));
+  log.transports.console.writeFn = ({ message }) => console.log(...message.data);
   log.info(`Coppice ${version} started on ${process.platform}, Electron ${process.versions.electron}`);
+  return log;
+}
+
+/** Sends this process's warnings and errors, and the window's, to the log file. Launch does not wait for it to open. */
+export function startLog(contents: Electron.WebContents, version: string): void {
+  let opened: ReturnType<typeof openLog> | undefined;
+  const open = () => (opened ??= openLog(version));
+  const writer =
+    (level: 'warn' | 'error') =>
+    (...parts: unknown[]) =>
+      void open().then((log) => log[level](...parts), console.log);
+  const error = writer('error');
+  Object.assign(console, { warn: writer('warn'), error });
+  // Running turns matter more than one stray failure, so it is logged and the app goes on.
+  process.on('uncaughtException', error).on('unhandledRejection', error);
+  contents.on('console-message', ({ level, message }) => level === 'error' && error('window:', message));
+  setTimeout(open, afterLaunchMs);
 }

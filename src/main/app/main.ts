@@ -20,12 +20,12 @@ async function start(): Promise<void> {
   // Windows shows notifications only for the id that the installer gave the shortcut.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.coppice.desktop');
   registerPageScheme();
-  loadShellEnvironment();
   followArguments(process.argv);
   await app.whenReady();
   servePage();
   serveWindow();
   createWindow();
+  loadShellEnvironment();
   // On Linux the desktop entry declares the scheme.
   if (app.isPackaged && process.platform !== 'linux') app.setAsDefaultProtocolClient('coppice');
   const { startServices } = await import('./services');

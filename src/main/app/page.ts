@@ -37,12 +37,13 @@ export function registerPageScheme(): void {
 
 export function servePage(): void {
   const folder = appFile('out', 'renderer');
-  protocol.handle(scheme, async ({ url }) => {
+  // protocol.handle would load all of Node's `fetch` before the first page, which is a tenth of the launch.
+  protocol.registerBufferProtocol(scheme, async ({ url }, respond) => {
     const file = path.join(folder, new URL(url).pathname);
     const content = isInside(folder, file) && (await fs.readFile(file).catch(() => null));
-    if (!content) return new Response(null, { status: 404 });
+    if (!content) return respond({ statusCode: 404, data: Buffer.alloc(0) });
     const type = contentTypes[path.extname(file)] ?? 'application/octet-stream';
-    return new Response(content, { headers: { 'content-type': type, 'content-security-policy': policy } });
+    respond({ data: content, headers: { 'content-type': type, 'content-security-policy': policy } });
   });
   const allowed = (permission: string) => permission === 'clipboard-sanitized-write';
   session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(allowed(permission)));

@@ -1,4 +1,4 @@
-import { BrowserWindow, nativeTheme, screen } from 'electron';
+import { BrowserWindow, nativeImage, nativeTheme, screen } from 'electron';
 import * as z from 'zod/mini';
 import { readSettings } from '../settings/store';
 import { appFile, pageUrl } from './page';
@@ -34,13 +34,14 @@ export function createWindow(): void {
     autoHideMenuBar: true,
     ...(process.platform === 'darwin'
       ? { titleBarStyle: 'hiddenInset', trafficLightPosition: { x: 16, y: 16 } }
-      : { icon: appFile('resources', 'icon.png') }),
+      : { icon: nativeImage.createFromPath(appFile('resources', 'icon.png')).resize({ width: 128, quality: 'good' }) }),
     webPreferences: {
       preload: appFile('out', 'preload', 'bridge.cjs'),
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
       webviewTag: false,
+      v8CacheOptions: 'bypassHeatCheckAndEagerCompile',
     },
   });
   current = window;

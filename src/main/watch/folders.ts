@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { watch } from 'chokidar';
 
 export type Stop = () => Promise<unknown>;
 
@@ -8,6 +7,7 @@ export type Stop = () => Promise<unknown>;
  * so that thousands of refs cost a handful of the system's watches.
  */
 export async function watchFolders(folders: string[], depth: number, onChange: (file: string) => void): Promise<Stop> {
+  const { watch } = await import('chokidar');
   const watcher = watch(folders, { depth, ignoreInitial: true, ignored: (_file, stat) => stat?.isFile() ?? false });
   watcher.on('raw', (_event, name, details) => {
     if (name) onChange(path.join((details as { watchedPath: string }).watchedPath, name));

@@ -5,7 +5,7 @@ import type { EngineEvent } from '../../shared/contract';
 import { emit } from '../events';
 import { home, statePath } from '../storage/paths';
 import { makePrivateFolder } from '../system/files';
-import { inBursts, type Stop, watchFolders } from './folders';
+import { inBursts, type Stop } from './folders';
 
 const threadChanged = (id: string): EngineEvent[] => [{ type: 'thread.changed', id }];
 
@@ -41,15 +41,13 @@ export async function watchState(): Promise<Stop> {
     for (const event of eventsFor(file) ?? []) announce(JSON.stringify(event));
   };
   // chokidar lists a folder again after each change in it, which is too slow for thousands of records.
-  const records = Object.keys(folderEvents).map((name) => {
+  const watchers = ['', ...Object.keys(folderEvents)].map((name) => {
     makePrivateFolder(statePath(name));
     return fs
       .watch(statePath(name), (_event, file) => file && onChange(statePath(name, file)))
       .on('error', console.warn);
   });
-  const stop = await watchFolders([home()], 0, onChange);
-  return () => {
-    for (const watcher of records) watcher.close();
-    return stop();
+  return async () => {
+    for (const watcher of watchers) watcher.close();
   };
 }

@@ -1,5 +1,5 @@
 import { Ellipsis } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import { ContextMenu, IconButton, Menu } from '../ui';
 
 interface Props {
@@ -15,9 +15,20 @@ export function RowFrame({ menuLabel, menu, shortcut, children }: Props) {
   // The buttons are made only for rows that the user reaches, which keeps scrolling and launch light.
   const [reached, setReached] = useState(false);
   const reach = () => setReached(true);
+  const [pointedAt, setPointedAt] = useState<DOMRect>();
+  const point = (event: MouseEvent) => {
+    event.preventDefault();
+    setPointedAt(new DOMRect(event.clientX, event.clientY));
+  };
   const row = (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only notices its own buttons being reached
-    <div className="group/row relative" onPointerEnter={reach} onFocus={reach}>
+    <div
+      className="group/row relative"
+      data-pointed={pointedAt && true}
+      onPointerEnter={reach}
+      onFocus={reach}
+      onContextMenu={point}
+    >
       {children}
       {reached && (
         <div className="absolute top-0.5 right-0.5 flex opacity-0 row-active:opacity-100">
@@ -27,5 +38,14 @@ export function RowFrame({ menuLabel, menu, shortcut, children }: Props) {
       )}
     </div>
   );
-  return <ContextMenu area={row}>{menu}</ContextMenu>;
+  return (
+    <>
+      {row}
+      {pointedAt && (
+        <ContextMenu at={pointedAt} onClose={() => setPointedAt(undefined)}>
+          {menu}
+        </ContextMenu>
+      )}
+    </>
+  );
 }

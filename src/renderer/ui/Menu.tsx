@@ -1,8 +1,7 @@
-import { ContextMenu as BaseContext } from '@base-ui/react/context-menu';
 import { Menu as Base } from '@base-ui/react/menu';
 import clsx from 'clsx';
 import { Check, type LucideIcon } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useMemo } from 'react';
 import { Keys } from './Tooltip';
 import { attempt } from './toast';
 
@@ -12,9 +11,9 @@ interface Placement {
   children: ReactNode;
 }
 
-const Popup = ({ align = 'start', side, children }: Placement) => (
+const Popup = ({ align = 'start', side, anchor, children }: Placement & Pick<Base.Positioner.Props, 'anchor'>) => (
   <Base.Portal>
-    <Base.Positioner align={align} side={side} sideOffset={4} className="z-50">
+    <Base.Positioner anchor={anchor} align={align} side={side} sideOffset={4} className="z-50">
       <Base.Popup className="popup max-h-(--available-height) max-w-sm min-w-44 overflow-y-auto p-1">
         {children}
       </Base.Popup>
@@ -34,13 +33,15 @@ export const Menu = ({ trigger, onOpenChange, ...popup }: MenuProps) => (
   </Base.Root>
 );
 
-/** The same items on a right click in `area`. */
-export const ContextMenu = ({ area, children }: { area: ReactElement; children: ReactNode }) => (
-  <BaseContext.Root>
-    <BaseContext.Trigger render={area} />
-    <Popup>{children}</Popup>
-  </BaseContext.Root>
-);
+/** The same items where the user right-clicked. Show it only then: a menu for each row would slow a long list. */
+export function ContextMenu({ at, onClose, children }: { at: DOMRect; onClose(): void; children: ReactNode }) {
+  const anchor = useMemo(() => ({ getBoundingClientRect: () => at }), [at]);
+  return (
+    <Base.Root open onOpenChange={(open) => open || onClose()}>
+      <Popup anchor={anchor}>{children}</Popup>
+    </Base.Root>
+  );
+}
 
 interface MenuItemProps {
   /** A failure is shown as a toast. */
