@@ -54,7 +54,7 @@ for (const [label, input] of Object.entries(inputs)) {
     const close = press('Escape');
     const toggleChanges = click('button[aria-label=Changes]');
 
-    await showThread(app, generated);
+    await showThread(app, generated, '[data-testid=whereabouts]', '1 change');
     const header = `[data-thread="${edited.id}"] [data-testid=whereabouts]`;
     await measure('A thread, until its header counts the changes', () => showThread(app, edited, header, '0 changes'));
     await time(

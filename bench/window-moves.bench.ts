@@ -67,7 +67,7 @@ test('click to ready', async ({ app, world: w }) => {
     w.git(local, 'stash', 'pop', '--quiet', '--index');
   }
 
-  await showThread(app, home);
+  await showThread(app, home, header);
   await page.getByRole('navigation').getByRole('button', { name: 'Automations' }).click();
   for (let round = 0; round < rounds; round++) {
     await byCommand();

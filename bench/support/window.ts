@@ -19,7 +19,7 @@ export async function untilShown(page, action: () => Promise<unknown>, selector:
           clearTimeout(patience);
           requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
         });
-        const patience = setTimeout(() => reject(new Error(`${selector} never showed "${text}"`)), 90_000);
+        const patience = setTimeout(() => reject(new Error(`${selector} never showed "${text}"`)), 30_000);
         observer.observe(document.body, { childList: true, subtree: true, characterData: true, attributes: true });
       });
     },
