@@ -22,7 +22,9 @@ export interface Project {
   localOnlyReason: string | null;
 }
 
-export type RemovalReason = 'archived' | 'limit' | 'user' | 'unchanged';
+export const removalReasons = ['archived', 'limit', 'user', 'unchanged'] as const;
+
+export type RemovalReason = (typeof removalReasons)[number];
 
 export interface ThreadWorktree {
   id: string;

@@ -8,7 +8,7 @@ import { openCheckout } from '../git/checkout';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { unattended } from '../operation';
 import { isInside } from '../system/files';
-import { workingFolders } from '../system/working-folders';
+import { workingFolders } from '../system/processes';
 import { type ThreadRecord, threads } from '../threads/store';
 import { stopThreadWork } from '../turns/activity';
 import { turnCount, turnsOf } from '../turns/records';

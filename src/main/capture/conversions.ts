@@ -11,9 +11,9 @@ import { keyOf } from '../storage/ids';
 import { withScratch } from '../storage/scratch';
 import { lstat, readIfPresent } from '../system/files';
 import { inSlices } from '../system/slices';
+import type { Basis } from './basis';
 import { conversionChecks, lastConversionCheck, noteFor } from './checkout-notes';
 import { describe, sameContent, versionAt } from './contents';
-import type { Basis } from './scan';
 
 export const attributesFile = '.gitattributes';
 

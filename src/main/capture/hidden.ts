@@ -9,7 +9,7 @@ import { gitFields } from '../git/run';
 import { parseRawDiff } from '../git/trees';
 import { lstat } from '../system/files';
 import { inSlices } from '../system/slices';
-import { type Basis, isSparse } from './scan';
+import { type Basis, isSparse } from './basis';
 
 /** Whether the file has not been touched since Git recorded it, well before the index was written. */
 function isUntouched({ checkout, index }: Basis, position: number): boolean {

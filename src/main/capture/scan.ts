@@ -1,33 +1,19 @@
 // Finds all of a checkout's work, trusting nothing that can hide it from `git status`. Changes nothing there.
-import fs from 'node:fs';
+
 import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
 import { type Checkout, currentBranch, findCheckout, operationInProgress } from '../git/checkout';
-import { type GitConfig, isOn, readConfig } from '../git/config';
 import { unfinishedOperation } from '../git/errors';
-import { hashLengthOf, type IndexFile, indexPath, modes, readIndex } from '../git/index-file';
-import { fileAt, isWithin, type Name, nameIn, nameToText, parentOf } from '../git/names';
+import { type Name, nameToText } from '../git/names';
 import { noCommits } from '../git/refs';
 import { readStatus, type Status } from '../git/status';
-import { home } from '../storage/paths';
-import { isInside, lstat } from '../system/files';
 import { allSettled } from '../system/promises';
-import { inSlices } from '../system/slices';
-import { noteFor, type Staying, stayingIn, stays } from './checkout-notes';
-import { cannotCapture, displayPath, passesLink, requireContent } from './contents';
-import { findConverted } from './conversions';
-import { flaggedChanges, modeChanges } from './hidden';
-import { dependsOnItsPath, walk } from './walk';
-import { byName, type IndexChange, type Source, sourceIn, type Work, type WorkFile } from './work';
-
-/** What a scan reads before it looks at any working file. */
-export interface Basis {
-  checkout: Checkout;
-  config: GitConfig;
-  index: IndexFile;
-  startedAt: number;
-}
+import { type Basis, isSparse, readBasis } from './basis';
+import type { Staying } from './checkout-notes';
+import { cannotCapture } from './contents';
+import { byName, type IndexChange, type Source, sourceIn, type Work } from './work';
+import { addTree, type Findings, findWorkingFiles } from './working-files';
 
 export interface Scan extends Basis, Source {
   /** False only if it is known that no attribute or setting converts files here. */
@@ -36,15 +22,6 @@ export interface Scan extends Basis, Source {
   /** Untracked checkouts that would break if they were moved. They are not part of the work. */
   foreign: Name[];
   submodules: Map<Name, Scan>;
-}
-
-export const isSparse = ({ config }: Basis) => isOn(config, 'core.sparsecheckout');
-
-export async function readBasis(checkout: Checkout): Promise<Basis> {
-  const startedAt = Date.now();
-  const stat = lstat(indexPath(checkout));
-  const config = await readConfig(checkout.root);
-  return { checkout, config, index: await readIndex(checkout, hashLengthOf(config), stat), startedAt };
 }
 
 export const scanOf = (basis: Basis, work: Work): Scan => ({
@@ -85,6 +62,22 @@ function indexChanges(basis: Basis, status: Status): IndexChange[] {
   });
 }
 
+async function scanSubmodules(found: Findings): Promise<Map<Name, Scan>> {
+  const { basis, root, files, signal } = found;
+  const scans = new Map<Name, Scan>();
+  await Promise.all(
+    basis.index.submodules.map(async (position) => {
+      const name = basis.index.name(position);
+      if (files.has(name)) return;
+      const inner = findCheckout(path.join(root, nameToText(name)));
+      // Git looks at nothing in the folder of a submodule that is not initialised.
+      if (!inner) return addTree(found, name).then(() => files.delete(name));
+      scans.set(name, await scanCheckout(inner, signal));
+    }),
+  );
+  return scans;
+}
+
 /** `visit` is how things lay when the thread that is now leaving arrived. */
 export async function scanCheckout(checkout: Checkout, signal?: AbortSignal, visit?: Staying): Promise<Scan> {
   const [basis, status, branch] = await allSettled([
@@ -94,95 +87,19 @@ export async function scanCheckout(checkout: Checkout, signal?: AbortSignal, vis
   ]);
   refuseUnfinished(checkout, status);
   if (!status.head) throw noCommits(checkout);
-  const { root, repository } = checkout;
-  const { index } = basis;
-  const scan = scanOf(basis, {
-    repository,
+  const index = indexChanges(basis, status);
+  const { found, converts } = await findWorkingFiles(basis, status, signal, visit);
+  const submodules = await scanSubmodules(found);
+  const work: Work = {
+    repository: checkout.repository,
     head: status.head,
     branch,
-    index: indexChanges(basis, status),
-    files: [],
-    submodules: [],
-  });
-  const files = new Map<Name, WorkFile>();
-  const ignored = new Set(status.ignored);
-
-  const addTree = (name: Name) =>
-    inSlices(walk(root, name), (file) => files.set(file.name, { ...file, untracked: true }), signal);
-  function add(name: Name, marks: Omit<Partial<WorkFile>, 'kind'> = {}): void {
-    const content = requireContent(fileAt(root, name));
-    files.set(name, { name, ...marks, ...(content.kind === 'folder' ? { kind: 'absent' } : content) });
-  }
-  function addNested(name: Name) {
-    return dependsOnItsPath(displayPath(root, name)) ? scan.foreign.push(name) : addTree(name);
-  }
-
-  await inSlices(status.tracked, ({ name, staged, unstaged }) => {
-    const entry = index.find(name);
-    const isFolder = () => lstat(fileAt(root, name))?.isDirectory();
-    // Git's word is taken for a deletion, because the path may now lead through a link.
-    if (unstaged === 'D') return files.set(name, { name, kind: 'absent' });
-    if (entry?.mode === modes.submodule) return unstaged === 'T' && add(name);
-    // After `git rm --cached`, an ignored file is still the user's version of a tracked one.
-    if (!entry)
-      return (
-        staged === 'D' &&
-        isWithin(ignored, name) &&
-        !isFolder() &&
-        lstat(fileAt(root, name)) &&
-        add(name, { untracked: true })
-      );
-    if (entry.skipWorktree && isSparse(basis) && !lstat(fileAt(root, name))) return;
-    add(name, { matchesIndex: unstaged === '.' && !entry.assumeUnchanged && !entry.skipWorktree });
-  });
-
-  const isStaying = stayingIn(root, [stays.findReadable(noteFor(checkout).id), visit]);
-  // A home folder can be a repository, and then Coppice's own folder is inside it.
-  const own = new Set(isInside(root, home()) ? [nameIn(root, home())] : []);
-  await inSlices(status.untracked, (listed) => {
-    const name = listed.replace(/\/$/, '');
-    if (isWithin(own, name) || isStaying(name)) return ignored.add(name);
-    return name === listed ? add(name, { untracked: true }) : addNested(name);
-  });
-
-  for (const name of visit?.arrived ?? []) {
-    const isHidden = !files.has(name) && isWithin(ignored, name) && index.positionOf(name) === null;
-    if (isHidden && !passesLink(root, parentOf(name)) && lstat(fileAt(root, name))?.isFile())
-      add(name, { untracked: true });
-  }
-
-  const [flagged, modeOnly] = await Promise.all([flaggedChanges(basis), modeChanges(basis)]);
-  for (const name of flagged) {
-    if (passesLink(root, parentOf(name))) files.set(name, { name, kind: 'absent' });
-    else add(name);
-  }
-  // Git does not list a repository that has taken a tracked file's place.
-  for (const { name, kind } of [...files.values()]) {
-    if (kind === 'absent' && fs.existsSync(fileAt(root, `${name}/.git`)) && !passesLink(root, name))
-      await addNested(name);
-  }
-  const changed = [...files.keys()].filter((name) => index.positionOf(name) !== null);
-  const converted = await findConverted(basis, changed, [...status.untracked, ...status.ignored]);
-  scan.converts = converted !== null;
-  for (const { name, incidental } of converted ?? []) {
-    add(name, { matchesIndex: true, incidental });
-  }
-  for (const name of modeOnly) if (!files.has(name)) add(name, { matchesIndex: true, incidental: true });
-
-  await Promise.all(
-    index.submodules.map(async (position) => {
-      const name = index.name(position);
-      if (files.has(name)) return;
-      const inner = findCheckout(path.join(root, nameToText(name)));
-      // Git looks at nothing in the folder of a submodule that is not initialised.
-      if (!inner) return addTree(name).then(() => files.delete(name));
-      scan.submodules.set(name, await scanCheckout(inner, signal));
-    }),
-  );
-  scan.work.files = [...files.values()];
-  scan.work.submodules = [...scan.submodules]
-    .map(([name, { work }]) => ({ name, work, moved: work.head !== index.find(name)?.oid }))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
-  scan.ignored = [...ignored].filter((name) => !files.has(name));
-  return scan;
+    index,
+    files: [...found.files.values()],
+    submodules: [...submodules]
+      .map(([name, inner]) => ({ name, work: inner.work, moved: inner.work.head !== basis.index.find(name)?.oid }))
+      .sort((a, b) => (a.name < b.name ? -1 : 1)),
+  };
+  const ignored = [...found.ignored].filter((name) => !found.files.has(name));
+  return { ...scanOf(basis, work), converts, ignored, foreign: found.foreign, submodules };
 }

@@ -5,7 +5,7 @@ import type { KeptReason } from '../../shared/commands/worktree';
 import { findCheckout, operationInProgress } from '../git/checkout';
 import { readSettings } from '../settings/store';
 import { isInside } from '../system/files';
-import { workingFolders } from '../system/working-folders';
+import { workingFolders } from '../system/processes';
 import { type ThreadRecord, threads } from '../threads/store';
 import { activeTurns } from '../turns/activity';
 import { turnCount } from '../turns/records';

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { removalReasons } from '../../shared/model';
 import { recordFolder } from '../storage/records';
 
 const snapshotRecord = z.object({
@@ -10,7 +11,7 @@ const snapshotRecord = z.object({
   path: z.string(),
   head: z.string(),
   branch: z.nullable(z.string()),
-  reason: z.enum(['archived', 'limit', 'user', 'unchanged']),
+  reason: z.enum(removalReasons),
   /** A cleanup script ran afterwards, so files that changed after the snapshot are kept but not restored. */
   cleanedUp: z.boolean(),
   createdAt: z.number(),

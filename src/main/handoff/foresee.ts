@@ -5,7 +5,7 @@ import type { Scan } from '../capture/scan';
 import { readCapture } from '../capture/store';
 import { byName, listChanges, type Source } from '../capture/work';
 import { chooseEnvironment } from '../environments/choose';
-import { wouldOverwrite } from '../move/plan';
+import { wouldOverwrite } from '../move/obstacles';
 import { orDamage } from '../storage/json-file';
 import { observe, type Situation } from './observe';
 import { destinationDirty, findRoute, type HandoffRequest, type Route } from './route';

@@ -1,5 +1,5 @@
 import type { Position } from '../../shared/model';
-import type { Basis } from '../capture/scan';
+import type { Basis } from '../capture/basis';
 import { type Capture, whatRemains } from '../capture/store';
 import { onBranch, type Source } from '../capture/work';
 import { conflictIn } from '../merge/files';

@@ -1,155 +1,23 @@
-// Carries a route out as one transaction. The thread's record switches last.
-import fs from 'node:fs';
+// A handoff from start to end: observe, find the route, clear the way, carry it out, and say what happened.
+
 import { describePosition, plural } from '../../shared/text';
 import { retryIfChanged } from '../capture/changed';
-import { saveCapture } from '../capture/store';
-import { cleanSource, listChanges } from '../capture/work';
+import { listChanges } from '../capture/work';
 import { beginSetup } from '../environments/setup';
 import { withRepositoryLock } from '../journal/repository-lock';
-import { type Transaction, transact } from '../journal/transaction';
-import { runMoves } from '../move/move';
-import { type MovePlan, planMove } from '../move/plan';
-import { stayingThrough } from '../move/stays';
+import { transact } from '../journal/transaction';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
-import { newId } from '../storage/ids';
-import { formatVersion } from '../storage/json-file';
 import { withScratch } from '../storage/scratch';
-import { makeFolderIfPossible } from '../system/files';
-import { folderIn, localPlace, requireCheckout } from '../threads/place';
+import { localPlace, requireCheckout } from '../threads/place';
 import { type ThreadRecord, threads } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
 import { isRunning, stopThreadWork } from '../turns/activity';
 import { requestUpkeepFor } from '../upkeep/due';
-import { furnish } from '../worktrees/create';
-import { includeFile } from '../worktrees/includes';
-import { newWorktreeRecord, reserveWorktree } from '../worktrees/reserve';
-import { findSpare } from '../worktrees/spare';
-import { allIgnored } from '../worktrees/survey';
+import { carryOut } from './carry-out';
 import { environmentFor, findWholeRoute } from './foresee';
 import { observe, type Situation } from './observe';
 import type { HandoffRequest, Route } from './route';
-
-interface Handoff {
-  situation: Situation;
-  route: Route;
-  request: HandoffRequest;
-  transaction: Transaction;
-  operation: Operation;
-}
-
-/** Saves what the destination holds. Local's is saved even when clean, for its branch and its index flags. */
-async function setAside(
-  { situation, route, request, transaction, operation }: Handoff,
-  arrival: MovePlan,
-): Promise<string> {
-  const id = newId();
-  const outgoing = new Set(arrival.outgoing.map(({ name }) => name));
-  if (route.displaces) operation.progress({ step: 'Setting work aside' });
-  transaction.onUndo({ do: 'dropCapture', id });
-  await saveCapture(id, arrival.scan, { isLeaving: ({ name }) => outgoing.has(name), signal: operation.signal });
-  const threadId = request.to === 'local' ? situation.thread.id : null;
-  const record = {
-    version: formatVersion,
-    id,
-    projectId: situation.project.id,
-    path: arrival.scan.checkout.root,
-    threadId,
-    problem: null,
-    staying: stayingThrough(arrival),
-    createdAt: Date.now(),
-  };
-  transaction.onCommit({ do: 'write', store: 'setAsides', record });
-  return id;
-}
-
-/** For a thread that began in Local. */
-async function firstWorktree({ situation, route, request, transaction, operation }: Handoff) {
-  const { thread, project, local } = situation;
-  const { head, repository } = local.work;
-  const environment = await environmentFor(situation, request);
-  const reservation = await reserveWorktree(transaction, local.checkout, {
-    head,
-    spare: await findSpare(local.checkout),
-  });
-  const scan = await reservation.fill(operation);
-  const record = newWorktreeRecord(project, {
-    ...reservation,
-    repository,
-    head,
-    ownerId: thread.id,
-    environment: environment?.name,
-  });
-  transaction.onCommit({ do: 'write', store: 'worktrees', record });
-  const fields: Partial<ThreadRecord> = {
-    worktreeId: record.id,
-    environment: record.environment,
-    setup: environment?.hasSetup ? 'pending' : null,
-  };
-  // Apply to Local measures from here, since Local keeps the commits that the thread has made so far.
-  if (route.remaining.work.head === head) {
-    fields.appliedCaptureId = newId();
-    transaction.onUndo({ do: 'dropCapture', id: fields.appliedCaptureId });
-    await saveCapture(fields.appliedCaptureId, cleanSource(repository, local.work));
-  }
-  return { arrival: await planMove(scan, route.arriving), fields };
-}
-
-async function carryOut(handoff: Handoff): Promise<void> {
-  const { situation, route, request, transaction, operation } = handoff;
-  const { thread, project, local, record, earlier } = situation;
-  const { arrival, fields } = route.moves.arrival
-    ? { arrival: route.moves.arrival, fields: {} }
-    : await firstWorktree(handoff);
-  const setAsideId = request.to === 'local' || route.displaces ? await setAside(handoff, arrival) : null;
-
-  operation.progress({ step: 'Moving files' });
-  const plans = [arrival, ...(route.moves.departure ? [route.moves.departure] : [])];
-  const openFolders = plans.map(({ scan }) => folderIn(scan.checkout.root, project));
-  await runMoves(transaction, plans, {
-    branch: route.branch,
-    consumesTarget: true,
-    openFolders,
-    signal: operation.signal,
-  });
-  if (!record) {
-    // Local's own list may be part of the work that has just moved.
-    const patternFile = [arrival.scan, local].map(({ checkout }) => includeFile(checkout)).find(fs.existsSync);
-    route.notes.push(
-      ...(await furnish(transaction, project, arrival.scan, allIgnored(local), operation, { patternFile })),
-    );
-  }
-  for (const folder of openFolders) makeFolderIfPossible(folder);
-
-  if (earlier && route.stranded) {
-    transaction.onCommit({
-      do: 'update',
-      store: 'setAsides',
-      id: earlier.id,
-      fields: { threadId: null, problem: route.stranded },
-    });
-  } else if (earlier)
-    transaction.onCommit({ do: 'remove', store: 'setAsides', id: earlier.id }, { do: 'dropCapture', id: earlier.id });
-  const now = Date.now();
-  if (record)
-    transaction.onCommit({
-      do: 'update',
-      store: 'worktrees',
-      id: record.id,
-      fields: {
-        head: route.from.work.head,
-        branch: request.to === 'local' ? null : route.arriving.work.branch,
-        lastUsedAt: now,
-      },
-    });
-  const arrived = request.to === 'local' ? { visitId: setAsideId, setup: null } : { visitId: null, ...fields };
-  transaction.onCommit({
-    do: 'update',
-    store: 'threads',
-    id: thread.id,
-    fields: { ...arrived, location: request.to, updatedAt: now },
-  });
-}
 
 function announce(
   { thread }: Situation,
@@ -157,13 +25,11 @@ function announce(
   request: HandoffRequest,
 ): void {
   const { branch } = arriving.work;
-  const place = `${request.to === 'local' ? 'Local' : 'the worktree'}${branch ? ` on ${branch}` : `, ${describePosition(arriving.work)}`}`;
-  const displaced = to && displaces ? listChanges(to.work).length : 0;
-  appendNotice(
-    thread.id,
-    'handoff',
-    `Handed off to ${place}.${displaces ? ` Set aside ${displaced ? plural(displaced, 'change') : 'commits'} that it held.` : ''}`,
-  );
+  const place = request.to === 'local' ? 'Local' : 'the worktree';
+  const position = branch ? ` on ${branch}` : `, ${describePosition(arriving.work)}`;
+  const changes = to && displaces ? listChanges(to.work).length : 0;
+  const setAside = displaces ? ` Set aside ${changes ? plural(changes, 'change') : 'commits'} that it held.` : '';
+  appendNotice(thread.id, 'handoff', `Handed off to ${place}${position}.${setAside}`);
   for (const note of stranded ? [...notes, stranded] : notes) appendNotice(thread.id, 'warning', note);
 }
 

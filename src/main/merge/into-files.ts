@@ -1,9 +1,11 @@
 // Merges what one checkout changed since some earlier state into another checkout's files, leaving its index alone.
+
+import { isSparse } from '../capture/basis';
 import { describe, passesLink, type Version } from '../capture/contents';
-import { isSparse, type Scan } from '../capture/scan';
+import type { Scan } from '../capture/scan';
 import { byName, cleanSource, type Source, submoduleSource } from '../capture/work';
 import { foldersAbove, type Name, parentOf } from '../git/names';
-import { findDifferences, isPresent, type PathState } from '../move/differences';
+import { type Difference, findDifferences, isPresent, type PathState } from '../move/differences';
 import { inSlices } from '../system/slices';
 import { absent, materialise, mergeVersions, sameVersion } from './files';
 
@@ -51,8 +53,10 @@ function shapeClashes({ index }: Scan, { work }: Source, changed: Name[]): Name[
   );
 }
 
-export async function mergeIntoFiles(into: Scan, from: Scan, base: Source, scratch: string): Promise<Merged> {
-  const differences = await findDifferences(from, base.work);
+const isFileOrLink = (scan: Scan, name: Name) => ['file', 'link'].includes(describe(scan.locate(name))?.kind ?? '');
+
+/** One checkout's own files, without its submodules. `differences` lead from `from` back to the base. */
+async function mergeOwnFiles(into: Scan, from: Scan, base: Source, differences: Difference[], scratch: string) {
   const names = differences.map(({ name }) => name);
   const [committed, theirsOf, oursOf] = await Promise.all([
     materialise(
@@ -69,15 +73,9 @@ export async function mergeIntoFiles(into: Scan, from: Scan, base: Source, scrat
   const conflicts: Name[] = [];
 
   await inSlices(differences, async ({ name, now, wanted }) => {
-    if (
-      now.file?.kind === 'folder' &&
-      !wanted.file &&
-      oursOf(name) === absent &&
-      !describe(into.locate(name))?.kind.match(/file|link/)
-    ) {
-      files.set(name, now.file);
-      return;
-    }
+    const isNewFolder = now.file?.kind === 'folder' && !wanted.file;
+    if (now.file && isNewFolder && oursOf(name) === absent && !isFileOrLink(into, name))
+      return files.set(name, now.file);
     const captured =
       wanted.file && wanted.file.kind !== 'folder' ? { content: wanted.file, file: base.locate(name) } : absent;
     const earlier = wanted.file ? captured : committed(name);
@@ -98,19 +96,23 @@ export async function mergeIntoFiles(into: Scan, from: Scan, base: Source, scrat
     else files.set(name, { ...merged.content, name, untracked: !tracked, matchesIndex: false, incidental: false });
   });
 
-  const work = { ...into.work, files: [...files.values()], submodules: [...into.work.submodules] };
+  return { files: [...files.values()], located, changed, conflicts };
+}
+
+export async function mergeIntoFiles(into: Scan, from: Scan, base: Source, scratch: string): Promise<Merged> {
+  const differences = await findDifferences(from, base.work);
+  const { files, located, changed, conflicts } = await mergeOwnFiles(into, from, base, differences, scratch);
+  const work = { ...into.work, files, submodules: [...into.work.submodules] };
   const source: Source = { work, locate: (name) => located.get(name) ?? into.locate(name) };
   conflicts.push(...shapeClashes(into, source, changed));
 
   for (const [name, inner] of from.submodules) {
-    const head = (differences.find((difference) => difference.name === name)?.wanted.entry ?? from.index.find(name))
-      ?.oid;
-    const innerBase =
-      submoduleSource(base, name) ??
-      cleanSource(inner.work.repository, { head: head ?? inner.work.head, branch: null });
+    const inBase = differences.find((difference) => difference.name === name)?.wanted;
+    const head = (inBase?.entry ?? from.index.find(name))?.oid ?? inner.work.head;
+    const innerBase = submoduleSource(base, name) ?? cleanSource(inner.work.repository, { head, branch: null });
     const receiver = into.submodules.get(name);
     if (!receiver) {
-      const isNew = differences.some((difference) => difference.name === name && !difference.wanted.entry);
+      const isNew = inBase && !inBase.entry;
       if (isNew || (await findDifferences(inner, innerBase.work)).length > 0) conflicts.push(name);
       continue;
     }

@@ -1,7 +1,7 @@
 // Carries uncommitted work over to another commit, keeping staged and unstaged apart.
 import fs from 'node:fs';
+import type { Basis } from '../capture/basis';
 import { isExecutable, type Version } from '../capture/contents';
-import type { Basis } from '../capture/scan';
 import { byName, type IndexChange, type Source, sameBlob, type WorkFile } from '../capture/work';
 import { type Entry, modes } from '../git/index-file';
 import { foldersAbove, type Name, nameToText } from '../git/names';

@@ -1,5 +1,6 @@
 // What must change, path by path, to turn a checkout's work into other work.
-import { isSparse, type Scan } from '../capture/scan';
+import { isSparse } from '../capture/basis';
+import type { Scan } from '../capture/scan';
 import { byName, sameBlob, type Work, type WorkFile } from '../capture/work';
 import { type Entry, modes } from '../git/index-file';
 import type { Name } from '../git/names';

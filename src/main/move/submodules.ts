@@ -1,9 +1,10 @@
 // Each checkout has its own repository for a submodule, so a move carries commits between them and then recurses.
 import fs from 'node:fs';
 import path from 'node:path';
+import { readBasis } from '../capture/basis';
 import { cannotCapture, displayPath } from '../capture/contents';
 import { inRepository, pin, pinOf } from '../capture/pins';
-import { readBasis, type Scan, scanOf } from '../capture/scan';
+import { type Scan, scanOf } from '../capture/scan';
 import { storeFiles } from '../capture/store';
 import { namesIn, tiedToItsPath, walk } from '../capture/walk';
 import { cleanSource, cleanWork, onBranch, type Source, submoduleSource, type Work } from '../capture/work';

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import { hasCode } from '../../shared/errors';
+import { newId } from '../storage/ids';
+import { rename } from './rename';
 
 /** From this size on, a copy leaves the thread that serves the window. */
 const largeFile = 1024 * 1024;
@@ -44,21 +46,32 @@ export async function linkOrCopy(from: fs.PathLike, to: fs.PathLike): Promise<vo
   fs.utimesSync(to, atime, mtime);
 }
 
+/** Replaces any file that is there. Readers never see a part of the copy. */
+export async function copyIntoPlace(from: string, to: string): Promise<void> {
+  const draft = `${to}.${newId(6)}.tmp`;
+  await fs.promises.copyFile(from, draft, fs.constants.COPYFILE_FICLONE);
+  rename(draft, to);
+}
+
 /** Compares two regular files of the same size. */
 export function sameBytes(a: fs.PathLike, b: fs.PathLike, size: number): Promise<boolean> | boolean {
   return size < largeFile ? fs.readFileSync(a).equals(fs.readFileSync(b)) : sameInChunks(a, b);
 }
 
-async function sameInChunks(a: fs.PathLike, b: fs.PathLike): Promise<boolean> {
+/** Compares the first `length` bytes of two files, or all of them. */
+export async function sameInChunks(a: fs.PathLike, b: fs.PathLike, length = Infinity): Promise<boolean> {
   const files = await Promise.all([fs.promises.open(a), fs.promises.open(b)]);
   const buffers = files.map(() => Buffer.allocUnsafe(largeFile));
   try {
-    for (;;) {
-      const reads = await Promise.all(files.map((file, side) => file.read({ buffer: buffers[side] })));
+    for (let left = length; left > 0; ) {
+      const most = Math.min(left, largeFile);
+      const reads = await Promise.all(files.map((file, side) => file.read({ buffer: buffers[side], length: most })));
       const [first, second] = reads.map(({ buffer, bytesRead }) => buffer.subarray(0, bytesRead));
       if (!first || !second?.equals(first)) return false;
-      if (first.length === 0) return true;
+      if (first.length === 0) break;
+      left -= first.length;
     }
+    return true;
   } finally {
     await Promise.all(files.map((file) => file.close()));
   }

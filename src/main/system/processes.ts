@@ -106,3 +106,21 @@ export async function endMarkedProcesses(variable: string, value: string): Promi
 export async function hasChildren(pid: number): Promise<boolean> {
   return process.platform === 'win32' || (await listProcesses()).some(({ parent }) => parent === pid);
 }
+
+/** The current folder of every process that can be seen. Windows shows none, but refuses to rename such a folder. */
+export async function workingFolders(): Promise<string[]> {
+  if (process.platform === 'win32') return [];
+  if (process.platform !== 'linux') {
+    const listing = await outputOf('lsof', ['-w', '-a', '-d', 'cwd', '-Fn']);
+    return listing.split('\n').flatMap((line) => (line.startsWith('n') ? line.slice(1) : []));
+  }
+  const folders: string[] = [];
+  await inSlices(fs.readdirSync('/proc').filter(Number), (pid) => {
+    try {
+      folders.push(fs.readlinkSync(`/proc/${pid}/cwd`));
+    } catch {
+      // It has ended, or is another user's.
+    }
+  });
+  return folders;
+}

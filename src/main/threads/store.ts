@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { agentChoice } from '../../shared/command';
+import { removalReasons } from '../../shared/model';
 import { recordFolder } from '../storage/records';
 
 /** What only the thread's host knows of it. */
@@ -12,7 +13,7 @@ export const seenOnHost = z.object({
       id: z.string(),
       path: z.string(),
       state: z.enum(['ready', 'removed', 'missing']),
-      removal: z.nullable(z.object({ at: z.number(), reason: z.enum(['archived', 'limit', 'user', 'unchanged']) })),
+      removal: z.nullable(z.object({ at: z.number(), reason: z.enum(removalReasons) })),
     }),
   ),
   running: z.boolean(),

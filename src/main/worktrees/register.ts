@@ -3,8 +3,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError, hasCode } from '../../shared/errors';
+import { readBasis } from '../capture/basis';
 import { findConverted } from '../capture/conversions';
-import { readBasis, type Scan, scanOf } from '../capture/scan';
+import { type Scan, scanOf } from '../capture/scan';
 import { cleanWork } from '../capture/work';
 import { type Checkout, openCheckout } from '../git/checkout';
 import { parallelCheckout } from '../git/partial-index';

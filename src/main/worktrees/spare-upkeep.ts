@@ -1,7 +1,8 @@
 // Keeps one spare for each of the most recently used large repositories.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toErrorData } from '../../shared/errors';
-import { type Basis, isSparse, readBasis, type Scan, scanCheckout } from '../capture/scan';
+import { type Basis, isSparse, readBasis } from '../capture/basis';
+import { type Scan, scanCheckout } from '../capture/scan';
 import { cleanSource } from '../capture/work';
 import { discardWorktree } from '../cleanup/trash';
 import { type Checkout, findCheckout } from '../git/checkout';

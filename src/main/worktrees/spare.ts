@@ -1,8 +1,9 @@
 // A spare is a never-used worktree, checked out ahead of time. This file finds one; spare-upkeep.ts makes them.
 import fs from 'node:fs';
 import path from 'node:path';
+import { readBasis } from '../capture/basis';
 import { attributesFile, findConverted, outsideAttributes } from '../capture/conversions';
-import { readBasis, type Scan, scanOf } from '../capture/scan';
+import { type Scan, scanOf } from '../capture/scan';
 import { cleanWork } from '../capture/work';
 import { type Checkout, findCheckout } from '../git/checkout';
 import { type GitConfig, readConfig } from '../git/config';

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { removalReasons } from '../../shared/model';
 import { recordFolder } from '../storage/records';
 
 const worktreeRecord = z.looseObject({
@@ -19,7 +20,7 @@ const worktreeRecord = z.looseObject({
   removal: z.nullable(
     z.object({
       at: z.number(),
-      reason: z.enum(['archived', 'limit', 'user', 'unchanged']),
+      reason: z.enum(removalReasons),
       snapshotId: z.nullable(z.string()),
     }),
   ),

@@ -1,7 +1,8 @@
 // What a new worktree takes from Local.
 import path from 'node:path';
 import { nameSome } from '../../shared/text';
-import { readBasis, type Scan } from '../capture/scan';
+import { readBasis } from '../capture/basis';
+import type { Scan } from '../capture/scan';
 import { cleanWork, type Source, sourceIn } from '../capture/work';
 import { type Checkout, findCheckout } from '../git/checkout';
 import { type Name, nameToText } from '../git/names';

@@ -1,10 +1,11 @@
 // The agent's own record of a conversation, which it needs to go on with it on another machine.
+
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod/mini';
-import { newId } from '../../storage/ids';
+import { copyIntoPlace, sameInChunks } from '../../system/copy';
 import { listFolder, lstat, makePrivateFolder } from '../../system/files';
 import type { SavedSession } from '../../turns/records';
 
@@ -52,30 +53,13 @@ export async function agentFilesOf(session: SavedSession | undefined): Promise<s
   return names.filter((name) => agentFileName.safeParse(name).success && lstat(agentFilePath(name))?.isFile());
 }
 
-async function startAlike(a: string, b: string, length: number): Promise<boolean> {
-  const handles = await Promise.all([fs.promises.open(a), fs.promises.open(b)]);
-  try {
-    for (let position = 0; position < length; position += 2 ** 20) {
-      const read = (handle: fs.promises.FileHandle) =>
-        handle.read({ buffer: Buffer.alloc(Math.min(2 ** 20, length - position)), position });
-      const [first, second] = await Promise.all(handles.map(read));
-      if (!first || !second?.buffer.equals(first.buffer)) return false;
-    }
-    return true;
-  } finally {
-    await Promise.all(handles.map((handle) => handle.close()));
-  }
-}
-
 /** These files only grow. False, and nothing is replaced, if the one here has gone another way. */
 export async function placeAgentFile(name: string, arrived: string): Promise<boolean> {
   const file = agentFilePath(name);
   const [here, size] = [lstat(file)?.size, fs.statSync(arrived).size];
-  if (here !== undefined && !(await startAlike(file, arrived, Math.min(here, size)))) return false;
+  if (here !== undefined && !(await sameInChunks(file, arrived, Math.min(here, size)))) return false;
   if (here !== undefined && here >= size) return true;
-  const draft = `${file}.${newId(6)}.tmp`;
   makePrivateFolder(path.dirname(file));
-  await fs.promises.copyFile(arrived, draft, fs.constants.COPYFILE_FICLONE);
-  fs.renameSync(draft, file);
+  await copyIntoPlace(arrived, file);
   return true;
 }

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { newId } from '../../storage/ids';
+import { copyIntoPlace } from '../../system/copy';
 import { lstat } from '../../system/files';
 import { damagedParcel } from './chunks';
 import { gitLines, listCommits } from './commits';
@@ -33,8 +33,6 @@ export async function placeLargeObject(repository: string, oid: string, arrived:
   const hash = createHash('sha256');
   await pipeline(fs.createReadStream(arrived), hash);
   if (hash.digest('hex') !== oid) throw damagedParcel('a Git LFS object does not match its name');
-  const draft = `${file}.${newId(6)}.tmp`;
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  await fs.promises.copyFile(arrived, draft, fs.constants.COPYFILE_FICLONE);
-  fs.renameSync(draft, file);
+  await copyIntoPlace(arrived, file);
 }
