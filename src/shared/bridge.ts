@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { type Command, returning } from './command';
 import type { EngineEvent } from './contract';
 import type { ErrorData } from './errors';
+import type { Translation } from './languages';
 import type { Progress } from './model';
 
 /** Something that the desktop asks the window to do. */
@@ -49,6 +50,7 @@ export interface Boot {
   platform: string;
   version: string;
   homeFolder: string;
+  translation?: Translation;
   remembered: Record<string, unknown>;
 }
 

@@ -1,4 +1,5 @@
 import i18next from 'i18next';
+import type { Translation } from './languages';
 
 type Values = Record<string, string | number>;
 
@@ -13,9 +14,15 @@ i18next.init({
   interpolation: { escapeValue: false },
 });
 
+export function setLanguage({ language, words }: Translation): void {
+  i18next.addResourceBundle(language, 'translation', words.window);
+  // With its resources in memory, i18next switches before this returns.
+  void i18next.changeLanguage(language);
+}
+
 export const language = () => i18next.language;
 
-/** `t('Hand off to {{place}}', { place })`. The text is a literal, and a whole sentence or label. */
+/** `t('Hand off to {{host}}', { host })`. The text is a literal, and a whole sentence or label. */
 export const t = (text: string, values: Values = {}): string => i18next.t(text, { replace: values });
 
 /** `tn('{{count}} file', '{{count}} files', count)`. The plural is the key. */

@@ -4,7 +4,6 @@ import { t } from '../../shared/i18n';
 import { subscribe } from '../events';
 import { readSettings } from '../settings/store';
 import { threads } from '../threads/store';
-import { titleOf } from '../threads/view';
 import { activeTurns, isRunning } from '../turns/activity';
 import { inBursts } from '../watch/folders';
 import { ask } from './intents';
@@ -20,7 +19,7 @@ function notify(threadId: string, needsApproval: boolean): void {
   if (!thread || (!needsApproval && (thread.sideOf || thread.outcome === 'interrupted'))) return;
   const ending = thread.outcome === 'failed' ? t('The turn failed.') : t('The turn has finished.');
   const notification = new Notification({
-    title: titleOf(thread),
+    title: thread.title || t('New thread'),
     body: needsApproval ? t('Needs your approval.') : ending,
   });
   notification.on('click', () => ask({ threadId }));

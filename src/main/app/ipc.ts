@@ -5,6 +5,7 @@ import { parseRequest } from '../../shared/contract';
 import { CoppiceError, toErrorData } from '../../shared/errors';
 import { subscribe } from '../events';
 import { takeThreadsReadAhead } from './head-start';
+import { translation } from './language';
 import { flush, post } from './outbox';
 import { remembered } from './remembered';
 import { shellEnvironment } from './shell-environment';
@@ -75,7 +76,7 @@ export function serveWindow(): void {
     // A page that loads anew no longer listens to its earlier calls.
     void cancelCalls();
     const about = { platform: process.platform, version: app.getVersion(), homeFolder: os.homedir() };
-    event.returnValue = { ...about, remembered: remembered() } satisfies Boot;
+    event.returnValue = { ...about, translation: translation(), remembered: remembered() } satisfies Boot;
   });
   ipcMain.on('call', async (event, callId, name, input) => {
     if (!isFromWindow(event)) return;

@@ -38,7 +38,12 @@ const endWork = () => [
 function waitInTray(window: BrowserWindow): void {
   const tray = new Tray(nativeImage.createFromPath(appFile('resources', 'icon.png')).resize({ width: 32 }));
   tray.setToolTip('Coppice');
-  tray.setContextMenu(Menu.buildFromTemplate([{ label: t('Show Coppice'), click: showWindow }, { role: 'quit' }]));
+  tray.setContextMenu(
+    Menu.buildFromTemplate([
+      { label: t('Show Coppice'), click: showWindow },
+      { role: 'quit', label: t('Quit') },
+    ]),
+  );
   tray.on('click', showWindow);
   window.once('show', () => tray.destroy());
 }

@@ -4,6 +4,7 @@ import { makePrivateFolder } from '../system/files';
 import { prepareOwnProcess } from '../system/own-process';
 import { followArguments, followLink } from './intents';
 import { serveWindow } from './ipc';
+import { loadLanguage } from './language';
 import { registerPageScheme, servePage } from './page';
 import { loadShellEnvironment } from './shell-environment';
 import { createWindow, showWindow } from './window';
@@ -22,6 +23,7 @@ async function start(): Promise<void> {
   registerPageScheme();
   followArguments(process.argv);
   await app.whenReady();
+  await loadLanguage();
   servePage();
   serveWindow();
   createWindow();

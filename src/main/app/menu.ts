@@ -6,6 +6,40 @@ import { logFile } from './log';
 
 const separator = { type: 'separator' } as const;
 
+// Electron's own labels for roles are English in every language, so each is given one.
+const editItems = (): MenuItemConstructorOptions[] => [
+  { role: 'cut', label: t('Cut') },
+  { role: 'copy', label: t('Copy') },
+  { role: 'paste', label: t('Paste') },
+  { role: 'selectAll', label: t('Select all') },
+];
+
+const macAppMenu = (): MenuItemConstructorOptions => ({
+  role: 'appMenu',
+  submenu: [
+    { role: 'about', label: t('About Coppice') },
+    separator,
+    { role: 'services', label: t('Services') },
+    separator,
+    { role: 'hide', label: t('Hide Coppice') },
+    { role: 'hideOthers', label: t('Hide others') },
+    { role: 'unhide', label: t('Show all') },
+    separator,
+    { role: 'quit', label: t('Quit Coppice') },
+  ],
+});
+
+const macWindowMenu = (): MenuItemConstructorOptions => ({
+  role: 'windowMenu',
+  label: t('Window'),
+  submenu: [
+    { role: 'minimize', label: t('Minimize') },
+    { role: 'zoom', label: t('Zoom') },
+    separator,
+    { role: 'front', label: t('Bring all to front') },
+  ],
+});
+
 export function installMenu(items: NativeMenuItem[]): void {
   const mac = process.platform === 'darwin';
   const actionsOf = (menu: NativeMenuItem['menu']): MenuItemConstructorOptions[] =>
@@ -19,24 +53,39 @@ export function installMenu(items: NativeMenuItem[]): void {
         click: () => ask({ actionId: id }),
       }));
   const template: MenuItemConstructorOptions[] = [
-    ...(mac ? [{ role: 'appMenu' } as const] : []),
-    { label: t('File'), submenu: [...actionsOf('file'), separator, { role: mac ? 'close' : 'quit' }] },
-    { role: 'editMenu' },
+    ...(mac ? [macAppMenu()] : []),
+    {
+      label: t('File'),
+      submenu: [
+        ...actionsOf('file'),
+        separator,
+        mac ? { role: 'close', label: t('Close window') } : { role: 'quit', label: t('Quit') },
+      ],
+    },
+    {
+      role: 'editMenu',
+      label: t('Edit'),
+      submenu: [{ role: 'undo', label: t('Undo') }, { role: 'redo', label: t('Redo') }, separator, ...editItems()],
+    },
     {
       label: t('View'),
       submenu: [
         ...actionsOf('view'),
         separator,
-        { role: 'resetZoom' },
-        { role: 'zoomIn' },
-        { role: 'zoomOut' },
-        { role: 'togglefullscreen' },
+        { role: 'resetZoom', label: t('Actual size') },
+        { role: 'zoomIn', label: t('Zoom in') },
+        { role: 'zoomOut', label: t('Zoom out') },
+        { role: 'togglefullscreen', label: t('Toggle full screen') },
         ...(app.isPackaged ? [] : [{ role: 'toggleDevTools' } as const]),
       ],
     },
     { label: t('Go'), submenu: actionsOf('go') },
-    ...(mac ? [{ role: 'windowMenu' } as const] : []),
-    { role: 'help', submenu: [{ label: t('Show log file'), click: () => shell.showItemInFolder(logFile()) }] },
+    ...(mac ? [macWindowMenu()] : []),
+    {
+      role: 'help',
+      label: t('Help'),
+      submenu: [{ label: t('Show log file'), click: () => shell.showItemInFolder(logFile()) }],
+    },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
 }
@@ -45,7 +94,6 @@ export function installMenu(items: NativeMenuItem[]): void {
 export function offerEditMenu(contents: Electron.WebContents): void {
   contents.on('context-menu', (_event, { isEditable, selectionText }) => {
     if (!isEditable && !selectionText) return;
-    const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const);
-    Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup();
+    Menu.buildFromTemplate(editItems().filter(({ role }) => isEditable || role === 'copy')).popup();
   });
 }

@@ -2,7 +2,7 @@ import { Bot, Gauge, Shield, SquareTerminal } from 'lucide-react';
 import type { AgentOption } from '../../shared/commands/agent';
 import type { AgentChoice } from '../../shared/model';
 import { useAgent, useAgents } from '../agents/agents';
-import { t } from '../i18n';
+import { fromEngine, t } from '../i18n';
 import { Select } from '../ui';
 
 const look = { variant: 'ghost', size: 'sm', className: 'min-w-0 shrink!' } as const;
@@ -27,7 +27,11 @@ export function Pickers({
         label={label}
         icon={icon}
         value={choice[field] ?? effective(options)?.id ?? ''}
-        options={options.map(({ id, label, description }) => ({ value: id, label, description }))}
+        options={options.map(({ id, label, description }) => ({
+          value: id,
+          label: fromEngine(label),
+          description: description && fromEngine(description),
+        }))}
         onChange={(value) => onChange({ ...choice, ...(field === 'model' && { effort: undefined }), [field]: value })}
       />
     );

@@ -2,7 +2,7 @@ import { Copy, SquareArrowOutUpRight } from 'lucide-react';
 import type { Thread } from '../../shared/model';
 import { useActions } from '../actions/registry';
 import { call, desktop } from '../engine/client';
-import { t } from '../i18n';
+import { fromEngine, t } from '../i18n';
 import { Button, Menu, MenuItem, MenuSeparator } from '../ui';
 import { openerIcons, useOpeners } from './openers';
 
@@ -43,7 +43,7 @@ function OpenerItems({ onOpen }: { onOpen(openerId: string): unknown }) {
           keys={index === 0 ? 'Mod+Shift+O' : undefined}
           onClick={() => onOpen(id)}
         >
-          {name}
+          {fromEngine(name)}
         </MenuItem>
       ))}
       {openers.length > 0 && <MenuSeparator />}

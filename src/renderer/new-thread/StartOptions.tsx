@@ -7,7 +7,7 @@ import { EnvironmentPicker } from '../environments/EnvironmentPicker';
 import { formatPath, formatPosition } from '../format';
 import { HostFolder } from '../hosts/HostFolder';
 import { HostPicker } from '../hosts/HostPicker';
-import { t, tn } from '../i18n';
+import { fromEngine, t, tn } from '../i18n';
 import { useCheckoutStatus } from '../state/checkout';
 import { navigate } from '../state/navigation';
 import { useRemembered } from '../state/remembered';
@@ -117,7 +117,7 @@ export function StartOptions({ project, options }: { project: Project; options: 
         {reason && (
           <>
             <Info className="mt-0.5 size-3.5" />
-            <span className="wrap-anywhere">{reason}</span>
+            <span className="wrap-anywhere">{fromEngine(reason)}</span>
           </>
         )}
         {fresh && !base && changes > 0 && (

@@ -5,7 +5,7 @@ import type { Finding } from '../../shared/commands/upkeep';
 import { reveal, revealLabel } from '../actions/desktop';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
-import { t } from '../i18n';
+import { fromEngine, t } from '../i18n';
 import { attempt, Button, Dialog, ErrorNotice, IconButton, SettingsRow, SettingsSection } from '../ui';
 import { ShowMore } from '../ui/ShowMore';
 
@@ -21,8 +21,8 @@ function FindingRow({ level, message, advice, path }: Finding) {
     <div className="flex gap-2.5 px-3.5 py-2.5">
       <Icon className={clsx('mt-0.5', colour)} />
       <div className="min-w-0 flex-1 wrap-anywhere select-text">
-        {message}
-        {advice && <p className="text-xs text-faint">{advice}</p>}
+        {fromEngine(message)}
+        {advice && <p className="text-xs text-faint">{fromEngine(advice)}</p>}
       </div>
       {path && (
         <IconButton size="sm" icon={FolderOpen} label={revealLabel()} onClick={() => attempt(() => reveal(path))} />

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ChevronRight, CircleAlert, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ErrorData } from '../../shared/errors';
-import { t } from '../i18n';
+import { explainError, t } from '../i18n';
 
 const tones = {
   info: { icon: Info, surface: 'bg-sunken', mark: 'text-muted' },
@@ -63,7 +63,7 @@ interface ErrorNoticeProps extends Pick<BannerProps, 'actions' | 'className'> {
 /** Shows nothing without an error. */
 export const ErrorNotice = ({ error, ...props }: ErrorNoticeProps) =>
   error ? (
-    <Banner tone="danger" {...props}>
+    <Banner tone="danger" title={explainError(error.code)} {...props}>
       {error.message}
       {error.output && <OutputDetails output={error.output} />}
     </Banner>

@@ -1,6 +1,6 @@
 import { Check, X } from 'lucide-react';
 import type { Activity } from '../engine/hooks';
-import { t } from '../i18n';
+import { fromEngine, t } from '../i18n';
 import { OutputDetails } from './Banner';
 import { Spinner } from './Spinner';
 
@@ -14,7 +14,7 @@ export function Steps({ steps, log, failed }: Activity & { failed?: boolean }) {
         {shown.map((step, index) => (
           <li key={index} className="flex items-center gap-2 text-muted last:text-fg">
             {index === shown.length - 1 ? lastMark : <Check className="size-3.5 text-accent" />}
-            {step}
+            {fromEngine(step)}
           </li>
         ))}
       </ol>

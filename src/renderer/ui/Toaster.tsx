@@ -24,7 +24,7 @@ function ToastList() {
         {toast.type === 'loading' && <Spinner className="mt-1.25 text-muted" />}
         <div className="min-w-0 flex-1 py-0.5">
           <Toast.Title render={<p />} className="wrap-anywhere select-text" />
-          <Toast.Description className="text-xs text-faint" />
+          <Toast.Description className="text-xs wrap-anywhere text-faint select-text" />
           {output && <OutputDetails output={output} />}
         </div>
         {action && (

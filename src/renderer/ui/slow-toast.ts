@@ -1,5 +1,5 @@
 import type { CallOptions } from '../engine/client';
-import { t } from '../i18n';
+import { fromEngine, t } from '../i18n';
 import { toasts } from './toast';
 
 const patienceMs = 600;
@@ -17,7 +17,7 @@ export async function withSlowToast<T>(title: string, action: (options: CallOpti
     return await action({
       signal: controller.signal,
       progress(progress) {
-        if ('step' in progress) description = progress.step;
+        if ('step' in progress) description = fromEngine(progress.step);
         if (id) toasts.update(id, { description });
       },
     });

@@ -1,5 +1,6 @@
 import { Toast } from '@base-ui/react/toast';
 import { toErrorData } from '../../shared/errors';
+import { explainError } from '../i18n';
 
 export interface ToastData {
   action?: { label: string; run(): unknown };
@@ -14,7 +15,10 @@ export const toast = (title: string, action?: ToastData['action']) =>
 /** Stays until it is dismissed. Cancelling is not an error. */
 export function showError(thrown: unknown): void {
   const { code, message, output } = toErrorData(thrown);
-  if (code !== 'cancelled') toasts.add({ id: message, type: 'error', title: message, data: { output }, timeout: 0 });
+  if (code === 'cancelled') return;
+  const explanation = explainError(code);
+  const text = explanation ? { title: explanation, description: message } : { title: message };
+  toasts.add({ id: message, type: 'error', ...text, data: { output }, timeout: 0 });
 }
 
 /** Runs something that has no place of its own to show a failure. */

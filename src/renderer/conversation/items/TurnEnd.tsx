@@ -1,7 +1,7 @@
 import { GitFork, History, RotateCw } from 'lucide-react';
 import type { Item, ItemOf } from '../../../shared/transcript';
 import { call } from '../../engine/client';
-import { language, t } from '../../i18n';
+import { explainError, language, t } from '../../i18n';
 import { useProject } from '../../state/workspace';
 import { attempt, Banner, Button, IconButton, Menu, MenuItem, OutputDetails } from '../../ui';
 import { useConversation } from '../context';
@@ -46,6 +46,7 @@ export function TurnEnd({ item, previous, latest }: Props) {
       {error && !explained && (
         <Banner
           tone="danger"
+          title={explainError(error.code)}
           className="mt-1.5"
           actions={
             canRetry && (

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ArrowLeftRight, Circle, CircleCheck, CircleDot, Info } from 'lucide-react';
 import type { ItemOf } from '../../../shared/transcript';
 import { useQuery } from '../../engine/hooks';
-import { t } from '../../i18n';
+import { fromEngine, t } from '../../i18n';
 import { attempt, Banner, Button } from '../../ui';
 import { useConversation, useOpen } from '../context';
 import { undoRewind } from '../history';
@@ -39,13 +39,13 @@ export function PromptBubble({ item }: { item: ItemOf<'prompt'> }) {
 
 export function Notice({ item: { level, text, rewind } }: { item: ItemOf<'notice'> }) {
   const { thread } = useConversation();
-  if (level === 'warning') return <Banner tone="warning">{text}</Banner>;
+  if (level === 'warning') return <Banner tone="warning">{fromEngine(text)}</Banner>;
   const Icon = level === 'handoff' ? ArrowLeftRight : Info;
   return (
     <div className="flex items-center gap-3 text-xs text-faint before:h-px before:min-w-6 before:flex-1 before:bg-line after:h-px after:min-w-6 after:flex-1 after:bg-line">
       <p className="text-center wrap-anywhere select-text">
         <Icon className="-mt-0.5 mr-1.5 inline size-3.5" />
-        {text}
+        {fromEngine(text)}
       </p>
       {rewind && (
         <Button size="sm" disabled={thread.running} onClick={() => attempt(() => undoRewind(thread, rewind))}>

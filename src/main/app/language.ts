@@ -1,0 +1,16 @@
+import { app } from 'electron';
+import { chooseLanguage, type Translation } from '../../shared/languages';
+
+let chosen: Translation | undefined;
+
+/** Undefined in English. */
+export const translation = () => chosen;
+
+/** English loads nothing. The window is handed the same words as it starts, so it never shows English first. */
+export async function loadLanguage(): Promise<void> {
+  const { tag, load } = chooseLanguage(app.getPreferredSystemLanguages());
+  if (!load) return;
+  const [{ default: words }, { setLanguage }] = await Promise.all([load(), import('../../shared/i18n')]);
+  chosen = { language: tag, words };
+  setLanguage(chosen);
+}
