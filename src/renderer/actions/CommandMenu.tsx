@@ -25,6 +25,8 @@ export function CommandMenu({ onClose }: { onClose(): void }) {
     };
   });
   const matches = matcher(query);
+  // In a language without plurals, the name of a page is part of many other titles.
+  const isExact = (title: string) => Number(title.toLowerCase() === query.trim().toLowerCase());
   const nameOf = (projectId: string) => projects.find(({ id }) => id === projectId)?.name;
   const choose = (run: () => unknown) => () => {
     onClose();
@@ -37,6 +39,7 @@ export function CommandMenu({ onClose }: { onClose(): void }) {
         <PaletteGroup label={t('Commands')}>
           {actions
             .filter(({ title }) => matches(title))
+            .sort((a, b) => isExact(b.title) - isExact(a.title))
             .map(({ id, title, icon, keys, run }) => (
               <PaletteItem key={id} id={id} title={title} icon={icon} onSelect={choose(run)}>
                 {keys && <Keys keys={keys} />}

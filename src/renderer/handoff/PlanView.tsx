@@ -35,7 +35,7 @@ export const Ends = ({ plan }: { plan: HandoffPlan }) => (
     <table className="w-full table-fixed text-left">
       <thead className="bg-sunken text-2xs text-faint">
         <tr className="h-6.5 *:font-medium">
-          <th className="w-30 pl-3">{t('Checkout')}</th>
+          <th className="w-34 pl-3">{t('Checkout')}</th>
           <th>{t('Now')}</th>
           <td className="w-7" />
           <th>{t('Afterwards')}</th>

@@ -33,7 +33,7 @@ export function AreaHeading({ threadId, area, files }: { threadId: string; area:
   }
   return (
     <div className="flex h-full items-center gap-1.5 pr-2 pl-3">
-      <h3 className="text-xs font-semibold">{areaName(area)}</h3>
+      <h3 className="truncate text-xs font-semibold">{areaName(area)}</h3>
       <Badge>{own.length.toLocaleString()}</Badge>
       <span className="flex-1" />
       {area === 'staged' ? (
