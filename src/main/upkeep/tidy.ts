@@ -1,4 +1,5 @@
 // Background work. One process does it at a time, and nothing here is needed for anything else to be right.
+
 import { toErrorData } from '../../shared/errors';
 import { removeWorktree } from '../cleanup/remove';
 import { keptReason, observeWorktrees } from '../cleanup/retention';
@@ -9,22 +10,17 @@ import { recoverAbandoned } from '../journal/recover';
 import { withRepositoryLock } from '../journal/repository-lock';
 import type { Operation } from '../operation';
 import { withLock } from '../storage/locks';
-import { statePath } from '../storage/paths';
-import { deleteTree } from '../system/delete';
-import { listFolder, lstat } from '../system/files';
 import { keepSpares } from '../worktrees/spare-upkeep';
 import { worktrees } from '../worktrees/store';
-
-const day = 24 * 60 * 60 * 1000;
+import { deleteLeftovers } from './leftovers';
 
 const removable = async () => (await observeWorktrees()).filter(({ facts }) => keptReason(facts) === null);
 
 /** A worktree that cannot be saved whole stays, with the reason on its record, and the others still go. */
 async function enforceRetention(operation: Operation): Promise<string[]> {
   const removed: string[] = [];
-  for (const {
-    worktree: { id, repository },
-  } of await removable()) {
+  for (const chosen of await removable()) {
+    const { id, repository } = chosen.worktree;
     await withRepositoryLock(
       repository,
       async () => {
@@ -51,13 +47,6 @@ async function emptyAllTrash(): Promise<void> {
   }
 }
 
-async function clearOldScratch(): Promise<void> {
-  for (const name of listFolder(statePath('scratch'))) {
-    if ((lstat(statePath('scratch', name))?.mtimeMs ?? Infinity) < Date.now() - day)
-      await deleteTree(statePath('scratch', name));
-  }
-}
-
 export const tidy = (operation: Operation) =>
   withLock(
     'tidy',
@@ -66,7 +55,7 @@ export const tidy = (operation: Operation) =>
       const removed = await enforceRetention(operation);
       const spares = await inBackground(() => keepSpares(operation));
       await emptyAllTrash();
-      await clearOldScratch();
+      await deleteLeftovers();
       return { removed, spares };
     },
     operation.signal,

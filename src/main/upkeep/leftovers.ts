@@ -1,0 +1,61 @@
+// Deletes what would otherwise pile up. None of it is ever the only copy of someone's work.
+import { parcelLock, parcelPath } from '../hosts/transfer/chunks';
+import { tryAcquire } from '../storage/locks';
+import { statePath } from '../storage/paths';
+import { deleteTree } from '../system/delete';
+import { listFolder, lstat } from '../system/files';
+import { inSlices } from '../system/slices';
+import { isOfKind, jobs } from '../tools/store';
+import { worktrees } from '../worktrees/store';
+
+const daysAgo = (days: number) => Date.now() - days * 24 * 60 * 60 * 1000;
+
+const isOlder = (file: string, days: number) => (lstat(file)?.mtimeMs ?? Infinity) < daysAgo(days);
+
+async function deleteScratch(): Promise<void> {
+  for (const name of listFolder(statePath('scratch'))) {
+    if (isOlder(statePath('scratch', name), 1)) await deleteTree(statePath('scratch', name));
+  }
+}
+
+/** The source of a handoff keeps everything until the thread has arrived, so a parcel only saves sending it again. */
+async function deleteParcels(): Promise<void> {
+  for (const threadId of listFolder(statePath('parcels'))) {
+    const release = tryAcquire(parcelLock(threadId));
+    if (!release) continue;
+    try {
+      const isAbandoned = ['', ...listFolder(parcelPath(threadId))].every((name) =>
+        isOlder(parcelPath(threadId, name), 7),
+      );
+      // A journal that is left from a crash may still need what was unpacked.
+      if (isAbandoned && listFolder(statePath('journal')).length === 0) await deleteTree(parcelPath(threadId));
+    } finally {
+      release();
+    }
+  }
+}
+
+/** A worktree whose record is damaged may still be there. */
+function isGone(worktreeId: string | null, known: Set<string>): boolean {
+  return !worktreeId || !known.has(worktreeId) || Boolean(worktrees.findReadable(worktreeId)?.removal);
+}
+
+/** The jobs that started threads stay, since the limits on nesting are counted from them. */
+async function deleteTracesOfWorktrees(): Promise<void> {
+  const known = new Set(worktrees.ids());
+  await inSlices(listFolder(statePath('logs')), (name) => {
+    const worktreeId = /^(?:setup|cleanup)-(\w+)\.log$/.exec(name)?.[1];
+    const file = statePath('logs', name);
+    if (worktreeId && isOlder(file, 30) && isGone(worktreeId, known)) return deleteTree(file);
+  });
+  await inSlices((await jobs.listInSlices()).filter(isOfKind('worktree')), ({ id, state, queuedAt, task }) => {
+    const hasEnded = state === 'done' || state === 'failed';
+    if (hasEnded && queuedAt < daysAgo(30) && isGone(task.worktreeId, known)) jobs.remove(id);
+  });
+}
+
+export async function deleteLeftovers(): Promise<void> {
+  await deleteScratch();
+  await deleteParcels();
+  await deleteTracesOfWorktrees();
+}
