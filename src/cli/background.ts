@@ -1,8 +1,5 @@
-// There is no daemon, so a command that leaves slow work behind starts a `coppice tidy` of its own.
-import { spawn } from 'node:child_process';
 import { subscribe } from '../main/events';
-import { home } from '../main/storage/paths';
-import { ownCommand } from '../main/tools/self';
+import { ownCommand, spawnIndependent } from '../main/system/own-command';
 
 let isTidying = false;
 
@@ -11,11 +8,7 @@ export function markTidying(): void {
 }
 
 function startTidy(): void {
-  // These mark an agent's or a worktree's processes, which Coppice ends along with them.
-  const { COPPICE_AGENT_THREAD: _agent, COPPICE_WORKTREE_ID: _worktree, ...env } = process.env;
-  const own = ownCommand('tidy', '--background');
-  const options = { cwd: home(), env: { ...env, ...own.env }, detached: true, windowsHide: true };
-  const child = spawn(own.command, own.args, { ...options, stdio: 'ignore' });
+  const child = spawnIndependent(ownCommand('tidy', '--background'));
   // The next command asks again.
   child.on('error', () => {}).unref();
 }

@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { home } from '../main/storage/paths';
 import { realPath } from '../main/system/files';
+import { spawnIndependent } from '../main/system/own-command';
 import { CoppiceError } from '../shared/errors';
 
 /** This file is bundled into out/cli. */
@@ -35,14 +34,8 @@ export async function launchWindow(folder: string): Promise<void> {
       'There is no display to open the window on. Every other command works without one.',
     );
   }
-  const [program, ...args] = windowCommand();
-  const child = spawn(program, [...args, `--project=${folder}`], {
-    // Not the current folder, which the app would otherwise keep in use for as long as it runs.
-    cwd: home(),
-    env: { ...env, COPPICE_HOME: home() },
-    detached: true,
-    stdio: 'ignore',
-  });
+  const [command, ...args] = windowCommand();
+  const child = spawnIndependent({ command, args: [...args, `--project=${folder}`] }, { windowsHide: false });
   await once(child, 'spawn');
   child.unref();
 }

@@ -1,7 +1,7 @@
 import { environmentFiles } from '../environments/locate';
+import { ownCommand } from '../system/own-command';
 import type { Place } from '../threads/place';
 import type { ThreadRecord } from '../threads/store';
-import { ownCommand } from '../tools/self';
 import type { McpServer } from './agent';
 
 /** The MCP servers that a thread's agent gets besides its own. An agent is loaded only in a trusted project. */

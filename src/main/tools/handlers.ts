@@ -14,7 +14,7 @@ function view({ id, callerId, task, state, error, createdAt }: JobOf<'handoff'>)
 
 /** The user may have moved or archived the thread since the agent asked. */
 function stillMatters({ task }: JobOf<'handoff'>): boolean {
-  const thread = threads.find(task.threadId);
+  const thread = threads.findReadable(task.threadId);
   return thread !== undefined && !thread.archived && thread.location !== task.to;
 }
 

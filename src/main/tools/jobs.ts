@@ -1,13 +1,10 @@
-// An agent's MCP server is ended along with the agent, so each job runs in a process of its own.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { toErrorData } from '../../shared/errors';
 import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { isHeld } from '../storage/locks';
-import { home } from '../storage/paths';
+import { ownCommand, spawnIndependent } from '../system/own-command';
 import type { Caller } from './caller';
-import { ownCommand } from './self';
 import { type Job, jobs, type Task } from './store';
 
 const longestStartMs = 60_000;
@@ -30,12 +27,8 @@ export const addJob = ({ project, thread }: Caller, task: Task, state: 'asking' 
 
 /** Starts `coppice tool-job`. With `--detach` that starts the real one and exits, which takes it out of the agent's process tree. */
 export async function launchJob(id: string, ...flags: string[]): Promise<void> {
-  // These mark an agent's or a worktree's processes, which Coppice ends along with them.
-  const { COPPICE_AGENT_THREAD: _t, COPPICE_AGENT_SESSION: _s, COPPICE_WORKTREE_ID: _w, ...inherited } = process.env;
-  const { command, args, env } = ownCommand('tool-job', id, ...flags);
   try {
-    const options = { cwd: home(), env: { ...inherited, ...env }, detached: true, windowsHide: true };
-    const child = spawn(command, args, { ...options, stdio: 'ignore' });
+    const child = spawnIndependent(ownCommand('tool-job', id, ...flags));
     await once(child, flags.length > 0 ? 'exit' : 'spawn');
     child.unref();
   } catch (error) {
