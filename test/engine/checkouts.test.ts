@@ -37,6 +37,14 @@ test('status counts files and lines, and leaves the index alone', async () => {
   expect(fs.readFileSync(path.join(local, '.git/index'))).toEqual(index);
 });
 
+test('status counts no lines for a file that was only moved', async () => {
+  const { local } = engineWorld();
+  fs.renameSync(path.join(local, 'lines.txt'), path.join(local, '行.txt'));
+  fs.rmSync(path.join(local, 'd.txt'));
+  write(local, { 'new.txt': 'one\ntwo\n' });
+  expect(await call('checkout.status', { target: await targetAt(local) })).toMatchObject({ added: 2, removed: 1 });
+});
+
 test('status answers without Git and before the first commit', async () => {
   const { root, git } = engineWorld();
   write(root, { 'plain/a.txt': 'a\n', 'unborn/a.txt': 'a\n' });

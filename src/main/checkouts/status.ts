@@ -6,6 +6,8 @@ import { inBackground } from '../git/budget';
 import { type Checkout, currentBranch, operationInProgress } from '../git/checkout';
 import { fileAt, type Name, nameToText } from '../git/names';
 import { gitFields, gitText } from '../git/run';
+import { uncommittedChanges } from '../review/changes';
+import { pairMoves } from '../review/moves';
 
 /** Larger untracked files, and any past this many, add no lines to the count. */
 const countedBytes = 1024 * 1024;
@@ -39,6 +41,14 @@ async function linesInTrackedFiles(root: string, head: string, names: Name[]) {
   return { added: count('+'), removed: count('-') };
 }
 
+/** The new names of files that were moved but not staged. As in the review pane, their lines are unchanged. */
+async function movedFiles(checkout: Checkout, entries: string[]): Promise<Set<Name>> {
+  if (!entries.some((entry) => entry[1] === 'D') || !entries.some((entry) => entry[0] === '?')) return new Set();
+  const changes = await pairMoves(checkout, (await uncommittedChanges(checkout)).unstaged);
+  const untracked = new Set(entries.filter((entry) => entry[0] === '?').map((entry) => entry.slice(3)));
+  return new Set(changes.filter(({ name, before }) => before && untracked.has(name)).map(({ name }) => name));
+}
+
 async function scan(checkout: Checkout): Promise<CheckoutStatus> {
   const { root } = checkout;
   const [entries, head, branch] = await Promise.all([
@@ -49,14 +59,20 @@ async function scan(checkout: Checkout): Promise<CheckoutStatus> {
   const fresh: Name[] = [];
   const tracked: Name[] = [];
   for (const entry of entries) (entry.startsWith('?') || !head ? fresh : tracked).push(entry.slice(3));
-  const [lines, newLines] = await Promise.all([linesInTrackedFiles(root, head, tracked), linesInNewFiles(root, fresh)]);
+  const moved = await movedFiles(checkout, entries);
+  const added = fresh.filter((name) => !moved.has(name));
+  const [lines, newLines, movedLines] = await Promise.all([
+    linesInTrackedFiles(root, head, tracked),
+    linesInNewFiles(root, added),
+    linesInNewFiles(root, [...moved]),
+  ]);
   return {
     root,
     head: head || null,
     branch,
     changes: entries.length,
     added: lines.added + newLines,
-    removed: lines.removed,
+    removed: Math.max(0, lines.removed - movedLines),
     operation: operationInProgress(checkout),
   };
 }
