@@ -1,7 +1,5 @@
-const longest = 60;
-
 /** The prompt's first line, cut between words where it has any. */
-export function titleFrom(prompt: string): string {
+export function titleFrom(prompt: string, longest = 60): string {
   const line = prompt
     .trim()
     .slice(0, 1000)

@@ -69,7 +69,7 @@ function AutomationCard({ automation, runs }: { automation: Automation; runs: Au
           <ChevronRight className={clsx('text-faint', open && 'rotate-90')} />
           <span className="min-w-0">
             <span className="block truncate font-medium">{name}</span>
-            <span className="block truncate text-xs text-faint">
+            <span className="line-clamp-2 text-xs wrap-anywhere text-faint">
               {[project?.name ?? t('Removed project'), place, describeSchedule(automation.rrule)].join(' · ')}
             </span>
           </span>

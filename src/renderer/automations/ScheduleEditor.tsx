@@ -44,7 +44,7 @@ function Fields({ value, onChange }: Props) {
             <Button
               key={day}
               variant="ghost"
-              className="px-2!"
+              className="px-2! aria-pressed:bg-accent-soft! aria-pressed:text-accent!"
               aria-pressed={days.includes(day)}
               onClick={() => toggle(day)}
             >

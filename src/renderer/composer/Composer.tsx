@@ -78,6 +78,16 @@ export function Composer({
     input.current?.setSelectionRange(input.current.value.length, input.current.value.length);
   }, []);
 
+  useEffect(() => {
+    // When the control that had the focus is gone, what is typed comes here.
+    function catchTyping({ target, key, ctrlKey, metaKey }: globalThis.KeyboardEvent) {
+      if (target !== document.body || key.length > 1 || ctrlKey || metaKey) return;
+      if (!document.querySelector('[data-modal]')) input.current?.focus();
+    }
+    window.addEventListener('keydown', catchTyping);
+    return () => window.removeEventListener('keydown', catchTyping);
+  }, []);
+
   async function send(urgent: boolean): Promise<void> {
     if (!canSend || sending.current) return;
     sending.current = true;

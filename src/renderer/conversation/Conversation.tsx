@@ -7,6 +7,7 @@ import { byOrder } from '../../shared/transcript';
 import { useActions } from '../actions/registry';
 import { ThreadComposer } from '../composer/ThreadComposer';
 import { t } from '../i18n';
+import { describeLocation } from '../thread/location';
 import { EmptyState, ErrorNotice } from '../ui';
 import { ConversationContext, type ConversationState } from './context';
 import { FindBar } from './FindBar';
@@ -17,6 +18,7 @@ import { useTranscript } from './transcript';
 import { Working } from './Working';
 
 function Empty({ thread }: { thread: Thread }) {
+  if (!describeLocation(thread).available) return <div className="flex-1" />;
   return thread.agent.name === 'shell' ? (
     <EmptyState
       icon={SquareTerminal}

@@ -76,7 +76,7 @@ export function Contender({ threadId, number, disabled, onKeep }: Props) {
   const { name, model, effort } = thread.agent;
   const label = `${number}. ${[agents?.find((agent) => agent.name === name)?.title ?? name, model, effort].filter(Boolean).join(' · ')}`;
   return (
-    <section aria-label={label} className="@container flex min-w-80 flex-1 basis-0 flex-col">
+    <section aria-label={label} className="@container flex min-w-72 flex-1 basis-0 flex-col">
       <div className="flex h-11 shrink-0 items-center gap-1.5 border-b bg-sunken pr-2 pl-3">
         <h2 className="truncate font-semibold">{label}</h2>
         <Standing thread={thread} />

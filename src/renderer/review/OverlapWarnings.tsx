@@ -2,6 +2,7 @@ import { GitMerge, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Thread } from '../../shared/model';
 import { nameSome } from '../../shared/text';
+import { titleFrom } from '../../shared/title';
 import { useEngineEvents, useQuery, useTask } from '../engine/hooks';
 import { titleOf } from '../format';
 import { t, tn } from '../i18n';
@@ -94,7 +95,7 @@ export function OverlapWarnings({ thread }: { thread: Thread }) {
         >
           {t('{{threads}} also changed {{files}}.', {
             threads: nameSome(
-              overlaps.map((overlap) => `“${titleOf(overlap)}”`),
+              overlaps.map((overlap) => `“${titleFrom(titleOf(overlap), 28)}”`),
               2,
             ),
             files: nameSome(paths, 3),

@@ -93,7 +93,7 @@ function ThreadView({ thread }: { thread: Thread }) {
           name="terminal"
           label={t('Resize the terminal')}
           side="bottom"
-          initial={240}
+          initial={Math.min(240, Math.round(innerHeight * 0.3))}
           least={120}
           share={55}
         >

@@ -47,10 +47,10 @@ export function Whereabouts({ thread, project, status, error }: Props) {
       {status?.changes === 0 && <span className="shrink-0 px-1.5 text-faint">{t('No changes')}</span>}
       {status && status.changes > 0 && (
         <Button {...quiet} onClick={() => openPane('review')}>
-          <span className="font-normal @max-2xl:sr-only">
-            {tn('{{count}} change', '{{count}} changes', status.changes)}
+          <span className="font-normal">{tn('{{count}} change', '{{count}} changes', status.changes)}</span>
+          <span className="flex @max-2xl:sr-only">
+            <DiffStat added={status.added} removed={status.removed} />
           </span>
-          <DiffStat added={status.added} removed={status.removed} />
         </Button>
       )}
       {error && !thread.host?.problem && (

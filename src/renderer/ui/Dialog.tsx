@@ -1,6 +1,6 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
 import clsx from 'clsx';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 
 const widths = { sm: 'w-105', md: 'w-140', lg: 'w-180' };
 
@@ -13,9 +13,26 @@ interface ModalProps {
   children: ReactNode;
 }
 
+let opener: Element | null = null;
+
+/** Gives the focus back to the page even if one dialog led to another, or a field took it with `autoFocus`. */
+function useReturnOfFocus(): void {
+  // During the first render, before anything inside can take it.
+  useState(() => {
+    if (!document.activeElement?.matches('body, [data-modal] *')) opener = document.activeElement;
+  });
+  useEffect(() => () => void setTimeout(returnFocus), []);
+}
+
+function returnFocus(): void {
+  if (document.activeElement !== document.body || document.querySelector('[data-modal]')) return;
+  if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+}
+
 /** The bare frame, for palettes. Focus starts on `data-autofocus`, or else on the first control. */
 export function Modal({ open = true, onClose, label, size = 'md', children }: ModalProps) {
   const popup = useRef<HTMLDivElement>(null);
+  useReturnOfFocus();
   return (
     <Base.Root open={open} onOpenChange={(next) => !next && onClose()}>
       <Base.Portal>

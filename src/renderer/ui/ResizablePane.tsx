@@ -4,7 +4,11 @@ import { useRemembered } from '../state/remembered';
 
 const sides = {
   left: { pane: 'border-r', handle: 'inset-y-0 -right-0.5 w-1 cursor-col-resize', keys: ['ArrowLeft', 'ArrowRight'] },
-  right: { pane: 'border-l', handle: 'inset-y-0 -left-0.5 w-1 cursor-col-resize', keys: ['ArrowRight', 'ArrowLeft'] },
+  right: {
+    pane: 'max-w-[calc(100%-18rem)] border-l',
+    handle: 'inset-y-0 -left-0.5 w-1 cursor-col-resize',
+    keys: ['ArrowRight', 'ArrowLeft'],
+  },
   bottom: { pane: 'border-t', handle: 'inset-x-0 -top-0.5 h-1 cursor-row-resize', keys: ['ArrowDown', 'ArrowUp'] },
 };
 
