@@ -52,6 +52,10 @@ function revert({ root }: Checkout, changes: Change[]): Promise<string> | null {
     // Not forced, so that it stops at anything in the way that has not been saved.
     const input = nulSeparated(wanted.flatMap(({ before }) => before?.name ?? []));
     await runGit(root, ['checkout-index', '--index', '-z', '--stdin'], { input });
+    // After `git add --intent-to-add` the index would still list a new file, which would then show as deleted.
+    const added = wanted.filter(({ name, before }) => before?.name !== name).map(({ name }) => name);
+    if (added.length > 0)
+      await runGit(root, ['update-index', '--force-remove', '-z', '--stdin'], { input: nulSeparated(added) });
   });
 }
 

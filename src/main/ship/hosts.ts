@@ -12,7 +12,7 @@ export function hostedRepository(remoteUrl: string): HostedRepository | null {
   const kind = (['github', 'gitlab'] as const).find((name) => hostname.toLowerCase().includes(name));
   if (!kind) return null;
   // SSH aliases such as github-work or ssh.github.com stand for the public site.
-  const isAlias = !hostname.includes('.') || /git(hub|lab)\.com(-.*)?$/i.test(hostname);
+  const isAlias = !hostname.includes('.') || /(^|[._-])git(hub|lab)\.com(-.*)?$/i.test(hostname);
   const site = /^https?:$/.test(protocol) ? `${protocol}//${host}` : `https://${isAlias ? `${kind}.com` : hostname}`;
   return { kind, url: site + pathname.replace(/(\.git)?\/*$/, '') };
 }

@@ -159,6 +159,16 @@ test('everything can be reverted and undone, staged and unstaged', async () => {
   expect(filesIn(cwd)).toEqual(before.files);
 });
 
+test('reverting a file that was added with --intent-to-add leaves nothing, and can be undone', async () => {
+  const w = await reviewWorld();
+  write(w.cwd, { 'planned.txt': 'new' });
+  w.git(w.cwd, 'add', '--intent-to-add', 'planned.txt');
+  const { revertId } = await w.act('revert');
+  expect(w.status(w.cwd)).toEqual([]);
+  await call('review.undoRevert', { id: revertId });
+  expect(read(w.cwd, 'planned.txt')).toBe('new');
+});
+
 test('a revert never removes ignored files, and its undo never overwrites later edits', async () => {
   const world = await reviewWorld();
   const { cwd } = world;

@@ -124,6 +124,8 @@ test.each([
   ['git@github.com-work:acme/shop', 'https://github.com/acme/shop'],
   ['ssh://git@ssh.github.com:443/acme/shop.git', 'https://github.com/acme/shop'],
   ['https://me:token@gitlab.example.com:8443/a/b/shop.git/', 'https://gitlab.example.com:8443/a/b/shop'],
+  ['git@mygitlab.com:team/shop.git', 'https://mygitlab.com/team/shop'],
+  ['git@work-github.com:team/shop.git', 'https://github.com/team/shop'],
   ['/srv/github/shop.git', undefined],
   ['git@example.com:github/shop.git', undefined],
 ])('the site of %s', (remote, url) => {
