@@ -11,7 +11,8 @@ import { countLines } from './counts';
 import { diffFile } from './diff';
 import { listFiles } from './list';
 import { findOverlaps } from './overlaps';
-import { lastRevertIn, reverts, undoRevert } from './reverts';
+import { reverts } from './revert-store';
+import { lastRevertIn, undoRevert } from './reverts';
 import { baseStanding } from './standing';
 import { startMergeFromBase, updateFromBase } from './update';
 

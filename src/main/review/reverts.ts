@@ -1,7 +1,7 @@
 // A revert first saves the files that it changes, so that it can be undone.
+
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import * as z from 'zod/mini';
 import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
 import { describe, folderMaker, passesLink, versionAt, writeVersion } from '../capture/contents';
@@ -9,24 +9,12 @@ import { fileAt, foldersAbove, type Name, nameToText, parentOf } from '../git/na
 import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { statePath } from '../storage/paths';
-import { recordFolder } from '../storage/records';
 import { deleteTree, removeIfEmpty } from '../system/delete';
 import { makePrivateFolder } from '../system/files';
 import { inSlices } from '../system/slices';
+import { type Revert, reverts } from './revert-store';
 
 const keptMs = 14 * 24 * 60 * 60 * 1000;
-
-const revertRecord = z.looseObject({
-  version: z.number(),
-  id: z.string(),
-  root: z.string(),
-  at: z.number(),
-  /** `left` is the digest of what the revert left at each name. It is missing if the revert was cut short. */
-  files: z.array(z.object({ name: z.string(), left: z.optional(z.nullable(z.string())) })),
-});
-type Revert = z.infer<typeof revertRecord>;
-
-export const reverts = recordFolder('reverts', revertRecord);
 
 const savedIn = (id: string) => statePath('reverts', id);
 

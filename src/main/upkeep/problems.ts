@@ -6,9 +6,11 @@ import { stays } from '../capture/checkout-notes';
 import { readCapture } from '../capture/store';
 import { snapshots, trash } from '../cleanup/store';
 import { setAsides } from '../handoff/set-aside-store';
+import { hosts, transfers } from '../hosts/store';
 import { recoverAbandoned } from '../journal/recover';
 import { projectsFile } from '../projects/store';
 import { races } from '../races/store';
+import { reverts } from '../review/revert-store';
 import { invalidSettingKeys, settingsFile } from '../settings/store';
 import { orDamage } from '../storage/json-file';
 import { home, statePath } from '../storage/paths';
@@ -16,6 +18,23 @@ import { listFolder } from '../system/files';
 import { threads } from '../threads/store';
 import { jobs } from '../tools/store';
 import { spares, worktrees } from '../worktrees/store';
+
+const stores = [
+  threads,
+  worktrees,
+  spares,
+  setAsides,
+  snapshots,
+  trash,
+  stays,
+  automations,
+  runs,
+  jobs,
+  races,
+  hosts,
+  transfers,
+  reverts,
+];
 
 export const damageFinding = ({ message, details }: CoppiceError): Finding => ({
   level: 'error',
@@ -25,11 +44,7 @@ export const damageFinding = ({ message, details }: CoppiceError): Finding => ({
 });
 
 export async function findProblems(): Promise<Finding[]> {
-  const folders = await Promise.all(
-    [threads, worktrees, spares, setAsides, snapshots, trash, stays, automations, runs, jobs, races].map((store) =>
-      store.damage(),
-    ),
-  );
+  const folders = await Promise.all(stores.map((store) => store.damage()));
   const captures = setAsides.list().map(({ id }) => orDamage(() => readCapture(id)));
   const damage = [
     settingsFile.damage(),

@@ -1,9 +1,11 @@
 // What a released Coppice stored must open whole. Each format version has one archive, which is never made again.
 // After raising the version, make its archive with: WRITE_FIXTURE=1 npx vitest run stored-state
+
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { call } from '../../../src/main/engine';
 import { formatVersion } from '../../../src/main/storage/json-file';
 import { engineWorld } from '../../support/engine';
 import { read, write } from '../../support/world';
@@ -94,3 +96,11 @@ test.each(Array.from({ length: formatVersion }, (_, n) => n + 1))(
     expect(w.status(w.cli('fork', pinned.id, '--turn', '1').cwd)).toEqual(['?? turn.txt']);
   },
 );
+
+test('a damaged host, transfer or revert is reported', async () => {
+  const w = engineWorld();
+  const names = ['hosts/a.json', 'transfers/b.json', 'reverts/c.json'];
+  write(w.home, Object.fromEntries(names.map((name) => [name, '{'])));
+  const problems = await call('upkeep.problems', {});
+  expect(problems.map((problem) => problem.path)).toEqual(names.map((name) => path.join(w.home, name)));
+});
