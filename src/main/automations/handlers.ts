@@ -11,7 +11,7 @@ import { withBriefLock } from '../storage/locks';
 import { inSlices } from '../system/slices';
 import { cleanTitle } from '../threads/new-record';
 import { localPlace, requireCheckout } from '../threads/place';
-import { proseLimit } from '../transcripts/limits';
+import { requirePrompt } from '../transcripts/limits';
 import { listRuns, markSeen, trimHistory } from './history';
 import { nextRunOf, scheduleOf, upcoming } from './schedule';
 import { type AutomationRecord, automations } from './store';
@@ -31,9 +31,7 @@ async function checked({ base, environment, ...given }: AutomationFields): Promi
   const name = cleanTitle(given.name);
   if (!name) throw new CoppiceError('usage', 'An automation needs a name.');
   if (!given.prompt.trim()) throw new CoppiceError('usage', 'An automation needs a prompt.');
-  if (given.prompt.length > proseLimit) {
-    throw new CoppiceError('limit_exceeded', 'The prompt is too long. Put the text in a file and name that.');
-  }
+  requirePrompt(given.prompt);
   agentDefinition(given.agent.name);
   const project = getProject(given.projectId);
   if (base !== undefined) await resolveBase(requireCheckout(localPlace(project)), base);

@@ -1,4 +1,5 @@
 // Carries a route out as one transaction. The thread's record switches last.
+
 import fs from 'node:fs';
 import { saveCapture } from '../capture/store';
 import { cleanSource } from '../capture/work';
@@ -8,7 +9,6 @@ import { type MovePlan, planMove } from '../move/plan';
 import { stayingThrough } from '../move/stays';
 import type { Operation } from '../operation';
 import { newId } from '../storage/ids';
-import { formatVersion } from '../storage/json-file';
 import { makeFolderIfPossible } from '../system/files';
 import { folderIn } from '../threads/place';
 import type { ThreadRecord } from '../threads/store';
@@ -20,6 +20,7 @@ import { allIgnored } from '../worktrees/survey';
 import { environmentFor } from './foresee';
 import type { Situation } from './observe';
 import type { HandoffRequest, Route } from './route';
+import { setWorkAside } from './set-aside';
 
 interface Handoff {
   situation: Situation;
@@ -34,24 +35,14 @@ async function setAside(
   { situation, route, request, transaction, operation }: Handoff,
   arrival: MovePlan,
 ): Promise<string> {
-  const id = newId();
   const outgoing = new Set(arrival.outgoing.map(({ name }) => name));
   if (route.displaces) operation.progress({ step: 'Setting work aside' });
-  transaction.onUndo({ do: 'dropCapture', id });
-  await saveCapture(id, arrival.scan, { isLeaving: ({ name }) => outgoing.has(name), signal: operation.signal });
   const threadId = request.to === 'local' ? situation.thread.id : null;
-  const record = {
-    version: formatVersion,
-    id,
-    projectId: situation.project.id,
-    path: arrival.scan.checkout.root,
-    threadId,
-    problem: null,
-    staying: stayingThrough(arrival),
-    createdAt: Date.now(),
-  };
-  transaction.onCommit({ do: 'write', store: 'setAsides', record });
-  return id;
+  const fields = { projectId: situation.project.id, threadId, staying: stayingThrough(arrival) };
+  return setWorkAside(transaction, arrival.scan, fields, {
+    isLeaving: ({ name }) => outgoing.has(name),
+    signal: operation.signal,
+  });
 }
 
 /** For a thread that began in Local. */

@@ -7,8 +7,9 @@ import { describeArrival } from './transfer/arrival';
 import { readChunk, writeChunk } from './transfer/chunks';
 import { hasCommits, offerCommits, threadContains } from './transfer/commits';
 import { conclude, describeDeparture, freeze } from './transfer/departure';
-import { expectParcel, land, outcomeOf } from './transfer/land';
+import { land } from './transfer/land';
 import { pack } from './transfer/pack';
+import { expectParcel, outcomeOf } from './transfer/ticket';
 
 export const handlers: Handlers<'peer'> = {
   async watch(_input, { signal }) {

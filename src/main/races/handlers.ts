@@ -8,14 +8,11 @@ import { call } from '../engine';
 import type { Handlers, Operation } from '../operation';
 import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
-import { proseLimit } from '../transcripts/limits';
+import { requirePrompt } from '../transcripts/limits';
 import { races } from './store';
 
 async function requireRunnable({ prompt, agents }: Input<'race.start'>): Promise<void> {
-  if (!prompt.trim()) throw new CoppiceError('usage', 'The prompt is empty.');
-  if (prompt.length > proseLimit) {
-    throw new CoppiceError('limit_exceeded', 'The prompt is too long. Put the text in a file and name that.');
-  }
+  requirePrompt(prompt);
   if (agents.length < 2 || agents.length > mostContenders) {
     throw new CoppiceError('usage', `Choose from 2 to ${mostContenders} agents. The same one may be chosen again.`);
   }

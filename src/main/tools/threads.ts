@@ -13,6 +13,7 @@ import { newThreadRecord } from '../threads/new-record';
 import { startInNewWorktree } from '../threads/start';
 import { type ThreadRecord, threads } from '../threads/store';
 import { titleOf } from '../threads/view';
+import { requirePrompt } from '../transcripts/limits';
 import { itemsFromEnd } from '../transcripts/pages';
 import { appendNotice } from '../transcripts/store';
 import { worktrees } from '../worktrees/store';
@@ -73,7 +74,7 @@ async function startFrom(caller: Caller, record: ThreadRecord, ref: string | und
 export async function startChild(caller: Caller, request: ThreadRequest, operation: Operation) {
   const { project, thread: parent } = caller;
   const { prompt } = request;
-  if (!prompt.trim()) throw new CoppiceError('usage', 'The prompt is empty.');
+  requirePrompt(prompt);
   await chooseEnvironment(project, environmentOf(caller));
   const record = newThreadRecord(project, {
     agent: await agentFor(caller, request),

@@ -1,5 +1,7 @@
 // Keeps every item small enough to store, send and show, whatever an agent or a command prints.
+
 import { stripVTControlCharacters } from 'node:util';
+import { CoppiceError } from '../../shared/errors';
 import type { FileEdit, ItemContent } from '../../shared/transcript';
 
 const outputLimit = 64_000;
@@ -41,3 +43,10 @@ export function withinLimits<Content extends ItemContent>(content: Content): Con
 /** Output that is still arriving is rewritten many times a second, so less of it is shown. */
 export const withinLiveLimits = <Content extends ItemContent>(content: Content): Content =>
   withinLimits(content.kind === 'command' ? { ...content, text: clip(content.text, liveOutputLimit) } : content);
+
+export function requirePrompt(text: string, images: string[] = []): void {
+  if (!text.trim() && images.length === 0) throw new CoppiceError('usage', 'The prompt is empty.');
+  if (text.length <= proseLimit) return;
+  const message = 'A prompt can have a million characters at most. Put the text in a file and name that.';
+  throw new CoppiceError('limit_exceeded', message);
+}

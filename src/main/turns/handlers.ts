@@ -3,7 +3,7 @@ import { agentDefinition } from '../agents/registry';
 import { type Handlers, type Operation, unattended } from '../operation';
 import { threads } from '../threads/store';
 import { viewThread } from '../threads/view';
-import { proseLimit } from '../transcripts/limits';
+import { requirePrompt } from '../transcripts/limits';
 import { readLive } from '../transcripts/live';
 import { itemsFromEnd } from '../transcripts/pages';
 import { appendNotice } from '../transcripts/store';
@@ -15,10 +15,8 @@ import { runClaimed, type TurnResult } from './run';
 import { endThreadWork, stopTurn } from './stop';
 
 function checked({ text, images = [] }: { text: string; images?: string[] }): UserPrompt {
-  if (!text.trim() && !images.length) throw new CoppiceError('usage', 'The prompt is empty.');
-  if (text.length <= proseLimit) return { text, images };
-  const message = 'A prompt can have a million characters at most. Put the text in a file and name that.';
-  throw new CoppiceError('limit_exceeded', message);
+  requirePrompt(text, images);
+  return { text, images };
 }
 
 async function claimIdle(threadId: string, signal: AbortSignal): Promise<Claim> {

@@ -1,27 +1,23 @@
 // The end that a thread arrives at. The commit of `land` is the instant at which the thread changes owner.
-import fs from 'node:fs';
+
 import type { Input } from '../../../shared/contract';
 import { CoppiceError } from '../../../shared/errors';
 import { describePosition, nameSome } from '../../../shared/text';
 import { changedMeanwhile, retryIfChanged } from '../../capture/changed';
 import { displayPath, sameContent, versionAt } from '../../capture/contents';
-import type { Scan } from '../../capture/scan';
-import { saveCapture } from '../../capture/store';
 import { allFiles, onBranch, type Source } from '../../capture/work';
 import { bringBack } from '../../cleanup/bring-back';
 import { beginSetup } from '../../environments/setup';
 import { fileAt, nameToText } from '../../git/names';
 import { claimBranch } from '../../handoff/branches';
+import { setWorkAside } from '../../handoff/set-aside';
 import { withRepositoryLock } from '../../journal/repository-lock';
 import { type Transaction, transact } from '../../journal/transaction';
 import { runMoves } from '../../move/move';
 import { planMove } from '../../move/plan';
 import type { Operation } from '../../operation';
-import { newId } from '../../storage/ids';
-import { formatVersion } from '../../storage/json-file';
 import { withLock } from '../../storage/locks';
 import { deleteTree } from '../../system/delete';
-import { listFolder, makePrivateFolder, readIfPresent } from '../../system/files';
 import { inSlices } from '../../system/slices';
 import { newThreadRecord } from '../../threads/new-record';
 import { folderIn } from '../../threads/place';
@@ -37,6 +33,7 @@ import { parcelLock, parcelPath } from './chunks';
 import { localOf } from './commits';
 import { checkParcel, type Parcel } from './parcel';
 import { ignoredAmong } from './sendable';
+import { holdsTicket } from './ticket';
 import { type Unpacked, unpack } from './unpack';
 
 interface Landing extends Unpacked {
@@ -44,34 +41,6 @@ interface Landing extends Unpacked {
   parcel: Parcel;
   operation: Operation;
   warnings: string[];
-}
-
-/** Names the one transfer that may land. */
-const ticketOf = (threadId: string) => parcelPath(threadId, 'ticket');
-
-export const expectParcel = ({ threadId, transferId, chunks }: Input<'peer.expect'>) =>
-  withLock(parcelLock(threadId), () => {
-    makePrivateFolder(parcelPath(threadId, 'in'));
-    fs.writeFileSync(ticketOf(threadId), transferId);
-    const here = new Set(listFolder(parcelPath(threadId, 'in')));
-    return [...new Set(chunks)].filter((chunk) => !here.has(chunk));
-  });
-
-export const outcomeOf = ({ threadId, transferId, projectId }: Input<'peer.outcome'>) =>
-  withLock(parcelLock(threadId), async () => {
-    if (readIfPresent(ticketOf(threadId))?.toString() === transferId) fs.rmSync(ticketOf(threadId));
-    // Taking the lock finishes or undoes a landing whose process died.
-    await withRepositoryLock(localOf(projectId).repository, () => {});
-    return threads.find(threadId)?.arrivedBy === transferId;
-  });
-
-async function setAside(transaction: Transaction, { project }: Destination, scan: Scan): Promise<void> {
-  const id = newId();
-  transaction.onUndo({ do: 'dropCapture', id });
-  await saveCapture(id, scan);
-  const where = { projectId: project.id, path: scan.checkout.root };
-  const record = { version: formatVersion, id, ...where, threadId: null, problem: null, createdAt: Date.now() };
-  transaction.onCommit({ do: 'write', store: 'setAsides', record });
 }
 
 const verify = (root: string, { work, locate }: Source) =>
@@ -108,7 +77,7 @@ async function carryOut(
   const plan = await planMove(scan, onBranch(source, input.branch));
   const warnings: string[] = [];
   if (displaces(destination)) {
-    await setAside(transaction, destination, scan);
+    await setWorkAside(transaction, scan, { projectId: project.id, threadId: null });
     warnings.push(`Set aside the work that ${record.path} held.`);
   }
   await runMoves(transaction, [plan], { branch, signal, openFolders: [folderIn(record.path, project)] });
@@ -184,8 +153,7 @@ export function land(input: Input<'peer.land'>, operation: Operation): Promise<v
   const { repository } = localOf(projectId);
   const folder = parcelPath(threadId, 'unpacked');
   return withLock(parcelLock(threadId), async () => {
-    if (readIfPresent(ticketOf(threadId))?.toString() !== transferId)
-      throw new CoppiceError('cancelled', 'This handoff has been given up.');
+    if (!holdsTicket(threadId, transferId)) throw new CoppiceError('cancelled', 'This handoff has been given up.');
     const parcel = checkParcel(input.parcel);
     // A journal that is left from a crash may still need the folder.
     await withRepositoryLock(repository, () => deleteTree(folder), signal);
