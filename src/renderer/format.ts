@@ -41,4 +41,12 @@ export const formatPath = (path: string) =>
 export const formatPosition = ({ branch, head }: { branch: string | null; head: string | null }) =>
   branch ?? (head ? t('detached at {{commit}}', { commit: shortCommit(head) }) : t('detached'));
 
-export const titleOf = ({ title }: { title: string }) => title || t('New thread');
+export function formatNames(names: string[], most = 10): string {
+  const shown = names.slice(0, most).join(', ');
+  return names.length > most
+    ? t('{{names}} and {{number}} more', { names: shown, number: names.length - most })
+    : shown;
+}
+
+/** The engine gives an untitled thread its English name. */
+export const titleOf = ({ title }: { title: string }) => (title && title !== 'New thread' ? title : t('New thread'));

@@ -1,10 +1,9 @@
 import { GitMerge, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Thread } from '../../shared/model';
-import { nameSome } from '../../shared/text';
 import { titleFrom } from '../../shared/title';
 import { useEngineEvents, useQuery, useTask } from '../engine/hooks';
-import { titleOf } from '../format';
+import { formatNames, titleOf } from '../format';
 import { t, tn } from '../i18n';
 import { openThread } from '../state/navigation';
 import { useRemembered } from '../state/remembered';
@@ -47,8 +46,8 @@ export function OverlapWarnings({ thread }: { thread: Thread }) {
     <IconButton size="sm" icon={X} label={t('Dismiss')} onClick={() => setDismissed({ ...dismissed, [kind]: state })} />
   );
   const paths = [...new Set(overlaps.flatMap((overlap) => overlap.paths))];
-  const overlapState = `${overlaps.map(({ threadId }) => threadId)} ${nameSome(paths)}`;
-  const conflicts = nameSome(standing?.conflicts ?? [], 3);
+  const overlapState = `${overlaps.map(({ threadId }) => threadId)} ${formatNames(paths)}`;
+  const conflicts = formatNames(standing?.conflicts ?? [], 3);
   const [first] = overlaps;
 
   return (
@@ -94,11 +93,11 @@ export function OverlapWarnings({ thread }: { thread: Thread }) {
           }
         >
           {t('{{threads}} also changed {{files}}.', {
-            threads: nameSome(
+            threads: formatNames(
               overlaps.map((overlap) => `“${titleFrom(titleOf(overlap), 28)}”`),
               2,
             ),
-            files: nameSome(paths, 3),
+            files: formatNames(paths, 3),
           })}
         </Banner>
       )}

@@ -2,7 +2,7 @@ import { Columns2, Ellipsis, FileDiff, FoldVertical, GitMerge, ListTree, Undo2, 
 import { useMemo, useRef, useState } from 'react';
 import { type Scope, scopes } from '../../shared/commands/review';
 import type { Thread } from '../../shared/model';
-import { nameSome } from '../../shared/text';
+import { formatNames } from '../format';
 import { t, tn } from '../i18n';
 import { closePane } from '../state/navigation';
 import { useRemembered } from '../state/remembered';
@@ -68,7 +68,7 @@ export function ReviewPane({ thread }: { thread: Thread }) {
           <MenuItem
             icon={Undo2}
             disabled={!lastRevert}
-            description={nameSome(lastRevert?.paths ?? [], 2)}
+            description={formatNames(lastRevert?.paths ?? [], 2)}
             onClick={() => lastRevert && undoRevert(lastRevert.id)}
           >
             {t('Undo last revert')}

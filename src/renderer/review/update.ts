@@ -1,7 +1,7 @@
 import { CoppiceError } from '../../shared/errors';
 import type { Thread } from '../../shared/model';
-import { nameSome } from '../../shared/text';
 import { call } from '../engine/client';
+import { formatNames } from '../format';
 import { t } from '../i18n';
 import { openPane } from '../state/navigation';
 import { recall, remember } from '../state/remembered';
@@ -21,7 +21,7 @@ export async function updateFromBase({ id: threadId, agent }: Thread): Promise<v
     title: t('Resolve the conflicts here?'),
     description: t(
       'Both sides changed {{files}}, so nothing was updated. Coppice can commit this thread’s uncommitted work and start the merge, leaving conflict markers for you or the agent.',
-      { files: nameSome(files, 5) },
+      { files: formatNames(files, 5) },
     ),
     action: t('Commit and merge'),
   });
@@ -31,7 +31,7 @@ export async function updateFromBase({ id: threadId, agent }: Thread): Promise<v
   openPane('review');
   if (conflicts.length === 0 || agent.name === 'shell' || recall(`draft:${threadId}`, '')) return;
   const request = t('A merge of the base branch is in progress. Resolve the conflicts in {{files}} and finish it.', {
-    files: nameSome(conflicts),
+    files: formatNames(conflicts),
   });
   remember(`draft:${threadId}`, request);
 }
