@@ -90,6 +90,12 @@ test('HTML and shell syntax in names and replies stay text', async ({ app, world
     await expect(log).toContainText('Prose <x-mark>here</x-mark>');
   });
 
+  await test.step('a file link, which opens the editor at its line', async () => {
+    await send(page, script('Link', { say: 'See [the lines](lines.txt:7).' }));
+    await log.getByRole('link', { name: 'the lines' }).click();
+    await expect(() => expect(read(world.root, 'opened')).toContain(path.join(thread.cwd, 'lines.txt:7'))).toPass();
+  });
+
   await test.step('a branch', async () => {
     await button(page, 'Create branch here').click();
     await page.getByRole('textbox', { name: 'Branch name' }).fill(branch);
