@@ -1,16 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { Environment } from '../../shared/commands/environment';
-import { changeProjects, listProjects, type ProjectRecord } from '../projects/store';
+import { changeProjects, type ProjectRecord, withParent } from '../projects/store';
 
 export const digestOf = (content: string | Uint8Array) => createHash('sha256').update(content).digest('hex');
 
 export const scriptTexts = ({ setup, cleanup, actions }: Pick<Environment, 'setup' | 'cleanup' | 'actions'>) =>
   [setup, cleanup, ...actions.map((action) => action.command)].filter((script) => script !== null);
 
-/** A permanent worktree inherits what was approved for the project that it was made from. */
 export function unapprovedAmong(project: ProjectRecord, scripts: string[]): string[] {
-  const owners = listProjects().filter(({ id }) => id === project.id || id === project.parentId);
-  const approved = new Set(owners.flatMap((owner) => owner.approvedScripts));
+  const approved = new Set(withParent(project).flatMap((owner) => owner.approvedScripts));
   return scripts.filter((script) => !approved.has(digestOf(script)));
 }
 

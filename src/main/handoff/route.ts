@@ -12,7 +12,7 @@ import { requireUnlocked } from '../move/index-lock';
 import type { BranchChange } from '../move/move';
 import { type MovePlan, planMove } from '../move/plan';
 import { branchNameFor } from '../threads/branch';
-import { requireIdle } from '../threads/busy';
+import { requireIdle, requireSetupEnded } from '../threads/busy';
 import type { ThreadRecord } from '../threads/store';
 import { titleOf } from '../threads/view';
 import { claimBranch, defaultPosition, returnPosition } from './branches';
@@ -112,11 +112,7 @@ function requireConsent({ thread, visitor, local }: Situation, route: Route, { t
 
 function requireMovable({ thread, worktree }: Situation, { from, to, sendsHome }: Route): void {
   requireIdle([from.checkout.root, to?.checkout.root], [thread.id, sendsHome?.id]);
-  if (thread.setup === 'pending') {
-    throw new CoppiceError('checkout_busy', 'The setup script is still running. Wait for it or cancel it first.', {
-      threadId: thread.id,
-    });
-  }
+  requireSetupEnded(thread);
   // One inside Local is the user's own and simply stays. One inside the worktree would be left behind unnoticed.
   if (from === worktree && from.foreign[0]) throw tiedToItsPath(displayPath(from.checkout.root, from.foreign[0]));
 }

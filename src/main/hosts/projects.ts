@@ -9,7 +9,7 @@ import { nameSome } from '../../shared/text';
 import { environmentFiles } from '../environments/locate';
 import { findCheckout } from '../git/checkout';
 import { requirePosition } from '../git/refs';
-import { changeProjects, getProject, listProjects, type ProjectRecord } from '../projects/store';
+import { changeProjects, getProject, listProjects, type ProjectRecord, withParent } from '../projects/store';
 import { localPlace, requireCheckout } from '../threads/place';
 import type { Link } from './link';
 import { findHost } from './store';
@@ -81,8 +81,7 @@ export async function counterpartOn(host: string, link: Link, projectId: string)
 
 /** Only ever from here to a host. What a host trusts counts for nothing on this computer. */
 export async function shareTrust(link: Link, projectId: string, hostProjectId: string): Promise<void> {
-  const { parentId } = getProject(projectId);
-  const owners = listProjects().filter((project) => project.id === projectId || project.id === parentId);
+  const owners = withParent(getProject(projectId));
   const trusted = owners.some((owner) => owner.trusted);
   const approvedScripts = owners.flatMap((owner) => owner.approvedScripts);
   if (trusted || approvedScripts.length > 0)

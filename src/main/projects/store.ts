@@ -60,6 +60,10 @@ export function getProject(id: string): ProjectRecord {
   throw new CoppiceError('not_found', `There is no project ${id}.`);
 }
 
+/** A permanent worktree inherits the trust and the approved scripts of the project that it was made from. */
+export const withParent = ({ id, parentId }: ProjectRecord) =>
+  listProjects().filter((project) => project.id === id || project.id === parentId);
+
 export async function changeProjects(change: (projects: ProjectRecord[]) => ProjectRecord[]): Promise<void> {
   await projectsFile.update((content) => ({ ...content, projects: change(content.projects) }));
   emit({ type: 'projects.changed' });

@@ -22,3 +22,9 @@ export function requireIdle(roots: (string | undefined)[], excused: (string | un
     throw new CoppiceError('checkout_busy', message, { path: root, threadId: id });
   }
 }
+
+export function requireSetupEnded({ id, setup }: ThreadRecord): void {
+  if (setup !== 'pending') return;
+  const message = 'The setup script is still running. Wait for it or cancel it first.';
+  throw new CoppiceError('checkout_busy', message, { threadId: id });
+}

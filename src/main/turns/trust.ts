@@ -1,13 +1,14 @@
 import { CoppiceError } from '../../shared/errors';
 import type { RunningTurn } from '../agents/agent';
 import type { AgentDefinition } from '../agents/registry';
-import { getProject, listProjects, updateProject } from '../projects/store';
+import { getProject, updateProject, withParent } from '../projects/store';
 
 /** Agents apply a project's own configuration, hooks and MCP servers without asking, so Coppice asks first. */
 export async function requireTrust(projectId: string, agent: AgentDefinition, turn: RunningTurn): Promise<void> {
   if (agent.adapter === 'shell') return;
-  const { trusted, parentId, path } = getProject(projectId);
-  if (trusted || listProjects().some((project) => project.id === parentId && project.trusted)) return;
+  const project = getProject(projectId);
+  if (withParent(project).some(({ trusted }) => trusted)) return;
+  const { path } = project;
   const answer = await turn.ask({
     subject: 'trust',
     title: path,

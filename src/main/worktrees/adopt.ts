@@ -42,7 +42,12 @@ export async function adoptWorktree(project: ProjectRecord, given: string): Prom
 
 export async function relocateWorktree(threadId: string, given: string): Promise<void> {
   const thread = threads.get(threadId);
-  const record = worktrees.get(thread.worktreeId ?? 'its worktree');
+  if (!thread.worktreeId)
+    throw new CoppiceError(
+      'not_found',
+      `Thread ${threadId} has no worktree to locate. If its project was moved, run coppice project locate.`,
+    );
+  const record = worktrees.get(thread.worktreeId);
   const { root, gitDir, repository } = linkedWorktreeAt(getProject(thread.projectId), given);
   await withRepositoryLock(repository, () => {
     const registered = readIfPresent(`${gitDir}/gitdir`)?.toString().trim() ?? '';

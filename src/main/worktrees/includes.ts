@@ -58,11 +58,16 @@ async function findMatches(
   const passedOver: Name[] = [];
   const entered = new Set<Name>();
   function skip(folder: Name): boolean {
-    if (lstat(fileAt(root, `${folder}/.git`))) return nested.push(folder) > 0;
+    if (lstat(fileAt(root, `${folder}/.git`))) {
+      nested.push(folder);
+      return true;
+    }
     if (entered.has(folder) || [...foldersAbove(folder)].some((above) => entered.has(above)) || !isRebuildable(folder))
       return false;
-    if (named.has(baseOf(folder))) return !entered.add(folder);
-    return passedOver.push(folder) > 0;
+    const isNamed = named.has(baseOf(folder));
+    if (isNamed) entered.add(folder);
+    else passedOver.push(folder);
+    return !isNamed;
   }
   const collect = async (names: Name[]) => {
     for (const name of names)
@@ -72,7 +77,10 @@ async function findMatches(
   const matchFolders = async (folders: Name[]) => [...(await match(folders.map(probe)))].map(parentOf);
 
   await collect(ignored);
-  for (const folder of await matchFolders(passedOver)) await collect([...entered.add(folder)].slice(-1));
+  for (const folder of await matchFolders(passedOver)) {
+    entered.add(folder);
+    await collect([folder]);
+  }
   const [matched, repositories] = await Promise.all([match(candidates.map(({ name }) => name)), matchFolders(nested)]);
   return { files: candidates.filter(({ name }) => matched.has(name) || baseOf(name) === alwaysCopied), repositories };
 }

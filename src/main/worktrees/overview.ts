@@ -9,13 +9,13 @@ import { listChanges } from '../capture/work';
 import { belongsToRun, keptReason, keptTexts, observeWorktrees, threadsOf } from '../cleanup/retention';
 import { snapshots } from '../cleanup/store';
 import { inBackground } from '../git/budget';
-import { findCheckout } from '../git/checkout';
+import { type Checkout, findCheckout } from '../git/checkout';
 import { type ListedWorktree, listWorktrees } from '../git/worktree-list';
 import { hasOpenJournal } from '../journal/recover';
 import { listProjects } from '../projects/store';
 import { inSlices } from '../system/slices';
 import { threads } from '../threads/store';
-import { spares, worktrees } from './store';
+import { spares, type WorktreeRecord, worktrees } from './store';
 
 /** Each repository's linked worktrees, with the first project that is in that repository. */
 async function listedByProject(projectId: string | undefined) {
@@ -30,6 +30,15 @@ async function listedByProject(projectId: string | undefined) {
       .map((listed) => ({ listed, projectId: project.id }));
   });
   return (await Promise.all(lists)).flat();
+}
+
+/** Such a worktree is not on record yet. */
+const isBeingMade = ({ repository, gitDir }: Checkout) =>
+  hasOpenJournal(repository) && path.basename(gitDir).startsWith('coppice-');
+
+function kindOf(record: WorktreeRecord | undefined, checkout: Checkout | null): WorktreeRow['kind'] {
+  if (record && record.kind !== 'adopted') return record.kind;
+  return checkout && fs.existsSync(path.join(checkout.gitDir, 'codex-thread.json')) ? 'codex' : 'manual';
 }
 
 export async function listOverview(projectId?: string): Promise<WorktreeRow[]> {
@@ -49,37 +58,26 @@ export async function listOverview(projectId?: string): Promise<WorktreeRow[]> {
     const record = records.get(listed.path);
     const checkout = findCheckout(listed.path);
     const isSpare = sparePaths.has(listed.path);
-    // One that is being made right now is not on record yet.
-    if (
-      !record &&
-      !isSpare &&
-      checkout &&
-      hasOpenJournal(checkout.repository) &&
-      /^coppice-/.test(path.basename(checkout.gitDir))
-    )
-      return [];
+    if (!record && !isSpare && checkout && isBeingMade(checkout)) return [];
     const facts = observed.find(({ worktree }) => worktree.id === record?.id)?.facts;
-    const byCodex = checkout && fs.existsSync(path.join(checkout.gitDir, 'codex-thread.json'));
     const kept = facts ? keptReason(facts) : isSpare || record?.kind === 'managed' ? 'recent' : 'not_ours';
-    const keptText = !checkout
-      ? 'The folder is missing'
-      : isSpare
-        ? 'Ready for the next thread'
-        : kept
-          ? keptTexts[kept]
-          : record?.obstacle || 'Goes with the next cleanup';
+    function keptText(): string {
+      if (!checkout) return 'The folder is missing';
+      if (isSpare) return 'Ready for the next thread';
+      return kept ? keptTexts[kept] : record?.obstacle || 'Goes with the next cleanup';
+    }
     return [
       {
         path: listed.path,
         projectId: record?.projectId ?? fallbackProjectId,
-        kind: isSpare ? 'spare' : record && record.kind !== 'adopted' ? record.kind : byCodex ? 'codex' : 'manual',
+        kind: isSpare ? 'spare' : kindOf(record, checkout),
         missing: !checkout,
         head: listed.head,
         branch: listed.branch,
         threadIds: record ? threadsOf(record, allThreads).map(({ id }) => id) : [],
         lastUsedAt: record?.lastUsedAt ?? null,
         kept: kept ?? (record?.obstacle ? 'cannot_capture' : null),
-        keptText,
+        keptText: keptText(),
         goesNext: record !== undefined && next?.worktree.id === record.id,
       },
     ];

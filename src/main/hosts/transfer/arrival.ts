@@ -1,8 +1,8 @@
 // What a thread would find at the end that it goes to. Changes nothing.
+
 import type { Arrival } from '../../../shared/commands/peer';
 import type { Input } from '../../../shared/contract';
 import { CoppiceError, toErrorData } from '../../../shared/errors';
-import { plural } from '../../../shared/text';
 import { type Scan, scanCheckout } from '../../capture/scan';
 import { listChanges, summarise } from '../../capture/work';
 import { chooseEnvironment } from '../../environments/choose';
@@ -12,6 +12,7 @@ import { branchTips } from '../../git/refs';
 import { holderOf, listWorktrees } from '../../git/worktree-list';
 import { branchLocked } from '../../handoff/branches';
 import type { Branches } from '../../handoff/observe';
+import { destinationDirty } from '../../handoff/route';
 import type { Operation } from '../../operation';
 import { getProject, type ProjectRecord } from '../../projects/store';
 import { requireIdle } from '../../threads/busy';
@@ -59,11 +60,7 @@ export async function requireRoom(destination: Destination, { branch, swap }: Re
   const holder = branch !== null && holderOf(listed, branch, [record?.path]);
   if (branch !== null && holder) throw branchLocked(branch, holder);
   if (branch !== null && !tips.has(branch)) await requireNewBranchName(local, branch, tips.keys());
-  if (!scan || !displaces(destination) || swap) return;
-  const files = listChanges(scan.work).map(({ path }) => path);
-  const held = files.length > 0 ? plural(files.length, 'uncommitted change') : 'commits that are on no branch';
-  const message = `${scan.checkout.root} has ${held}. Commit there first, or let Coppice set that work aside (--swap).`;
-  throw new CoppiceError('destination_dirty', message, { path: scan.checkout.root, files: files.slice(0, 200) });
+  if (scan && displaces(destination) && !swap) throw destinationDirty(scan.checkout.root, scan.work);
 }
 
 /** Null unless the worktree is new, comes back, or was never set up. */

@@ -1,7 +1,7 @@
 // The end that a thread leaves. It keeps everything until it is told that the thread has arrived.
 import type { Departure } from '../../../shared/commands/peer';
 import type { Input } from '../../../shared/contract';
-import { CoppiceError, toErrorData } from '../../../shared/errors';
+import { toErrorData } from '../../../shared/errors';
 import { plural } from '../../../shared/text';
 import { requireStamps, retryIfChanged } from '../../capture/changed';
 import { type Scan, scanCheckout } from '../../capture/scan';
@@ -21,7 +21,7 @@ import type { Operation } from '../../operation';
 import { getProject } from '../../projects/store';
 import { withLock } from '../../storage/locks';
 import { deleteTree } from '../../system/delete';
-import { requireIdle } from '../../threads/busy';
+import { requireIdle, requireSetupEnded } from '../../threads/busy';
 import { folderIn, placeOf, requireCheckout } from '../../threads/place';
 import { type ThreadRecord, threads } from '../../threads/store';
 import { isRunning, stopThreadWork } from '../../turns/activity';
@@ -35,10 +35,7 @@ const checkoutOf = (thread: ThreadRecord) => requireCheckout(placeOf({ ...thread
 
 async function requireMovable(thread: ThreadRecord, scan: Scan): Promise<void> {
   requireIdle([scan.checkout.root], [thread.id]);
-  if (thread.setup === 'pending') {
-    const message = 'The setup script is still running. Wait for it or cancel it first.';
-    throw new CoppiceError('checkout_busy', message, { threadId: thread.id });
-  }
+  requireSetupEnded(thread);
   await requireSendable(scan, thread.location === 'worktree');
 }
 
