@@ -140,7 +140,15 @@ export function createWorld(parent = os.tmpdir()) {
     return { child, done };
   }
 
-  const remove = () => fs.rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+  /** A command's detached tidy may still be writing here, and Node's own retries do not list a folder again. */
+  function remove(attempts = 5) {
+    try {
+      fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      if (attempts === 1) throw error;
+      remove(attempts - 1);
+    }
+  }
 
   const local = repository('shop');
   return {
@@ -160,7 +168,7 @@ export function createWorld(parent = os.tmpdir()) {
     tryCli,
     cli,
     launch,
-    remove,
+    remove: () => remove(),
   };
 }
 
