@@ -3,7 +3,7 @@ import { CoppiceError } from '../../shared/errors';
 import type { Thread } from '../../shared/model';
 import { plural } from '../../shared/text';
 import { print, printable } from '../output';
-import { currentProject, run, threadId } from '../session';
+import { currentProject, run, threadId, whenSetUp } from '../session';
 
 /** Runs a turn and waits. People see it stream, and are asked for approvals on a terminal. */
 export async function runTurn(id: string, prompt: string): Promise<Thread> {
@@ -75,8 +75,7 @@ function addHistoryCommands(program: Command): void {
     .option('--turn <n>', 'stop after this turn, with the files as they were then', wholeNumber)
     .action(async (id: string, { here, turn }: { here?: boolean; turn?: number }) => {
       const fork = await run('history.fork', { threadId: await threadId(id), place: here ? 'here' : 'worktree', turn });
-      if (fork.setup) await (await import('../../main/environments/setup')).awaitSetup(fork.id);
-      print(await run('thread.get', { id: fork.id }), (thread) => printable(`Forked as ${thread.id} in ${thread.cwd}`));
+      print(await whenSetUp(fork), (thread) => printable(`Forked as ${thread.id} in ${thread.cwd}`));
     });
 
   program

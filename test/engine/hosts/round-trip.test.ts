@@ -211,3 +211,15 @@ test('setup, review, terminal, fork and archive work on the host', async () => {
   await call('thread.archive', { id: threadId });
   expect(await current(thread)).toMatchObject({ archived: true, worktree: { state: 'removed' } });
 });
+
+test('on the command line a fork on a host waits for its setup script, and reports its failure', async () => {
+  const world = turnWorld();
+  const environment = 'version = 1\nname = "default"\n[setup]\nscript = "test ! -e broken"\n';
+  world.commit(world.local, { '.codex/environments/environment.toml': environment });
+  await withHost(world);
+  world.cli('trust', '-C', world.local);
+  const thread = await world.start({ host: 'big' });
+  await runTurn(thread, 'touch broken');
+  const { value } = await world.launch(['fork', thread.id]).done;
+  expect(value.error).toMatchObject({ code: 'setup_failed', message: expect.stringContaining('on big') });
+});
