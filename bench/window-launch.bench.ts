@@ -9,7 +9,7 @@ import { fillWorkspace } from './support/workspace';
 
 const rounds = Number(process.env.BENCH_ROUNDS ?? 7);
 const settleMs = 15_000;
-const restMs = 15_000;
+const restMs = 30_000;
 
 test('launch and rest', async ({ app, world }) => {
   fillWorkspace(world);
