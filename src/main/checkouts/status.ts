@@ -1,5 +1,5 @@
 // What the header says about a checkout. It is for people to read: moving or removing work never relies on it.
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import { coalesce } from '../../shared/coalesce';
 import type { CheckoutStatus } from '../../shared/commands/checkout';
 import { inBackground } from '../git/budget';
@@ -8,6 +8,7 @@ import { fileAt, type Name, nameToText } from '../git/names';
 import { gitFields, gitText } from '../git/run';
 import { uncommittedChanges } from '../review/changes';
 import { pairMoves } from '../review/moves';
+import { inSlices } from '../system/slices';
 
 /** Larger untracked files, and any past this many, add no lines to the count. */
 const countedBytes = 1024 * 1024;
@@ -15,11 +16,18 @@ const countedFiles = 1000;
 /** Up to this many changed files are named to Git, which spares it a second scan of the tree. */
 const namedFiles = 100;
 
-async function linesIn(file: Buffer): Promise<number> {
-  const stat = await fs.lstat(file);
-  if (!stat.isFile() || stat.size > countedBytes) return 0;
-  const bytes = await fs.readFile(file);
-  if (bytes.subarray(0, 8000).includes(0)) return 0;
+function readCounted(file: Buffer): Buffer | null {
+  try {
+    const stat = fs.lstatSync(file);
+    return stat.isFile() && stat.size <= countedBytes ? fs.readFileSync(file) : null;
+  } catch {
+    // It is gone by now, or may not be read.
+    return null;
+  }
+}
+
+function linesIn(bytes: Buffer | null): number {
+  if (!bytes || bytes.subarray(0, 8000).includes(0)) return 0;
   let lines = 0;
   for (let at = 0; at < bytes.length; lines++) at = bytes.indexOf(10, at) + 1 || bytes.length;
   return lines;
@@ -27,8 +35,9 @@ async function linesIn(file: Buffer): Promise<number> {
 
 async function linesInNewFiles(root: string, names: Name[]): Promise<number> {
   let lines = 0;
-  // A file may be gone by now.
-  for (const name of names.slice(0, countedFiles)) lines += await linesIn(fileAt(root, name)).catch(() => 0);
+  await inSlices(names.slice(0, countedFiles), (name) => {
+    lines += linesIn(readCounted(fileAt(root, name)));
+  });
   return lines;
 }
 

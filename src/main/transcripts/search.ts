@@ -1,8 +1,8 @@
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import type { SearchHit } from '../../shared/commands/transcript';
-import { hasCode } from '../../shared/errors';
 import { literally } from '../../shared/match';
 import { textOf } from '../../shared/transcript';
+import { unlessAbsent } from '../system/files';
 import { inSlices } from '../system/slices';
 import { isListed, type ThreadRecord, threads } from '../threads/store';
 import { parseLine, transcriptFile } from './store';
@@ -26,28 +26,34 @@ function excerptAt(text: string, index: number): string {
   return (from ? '…' : '') + text.slice(from, index + 160).replace(/\s+/g, ' ');
 }
 
-async function* linesOf(file: string, signal: AbortSignal): AsyncGenerator<{ lines: string; offset: number }> {
-  const handle = await fs.open(file).catch((error) => (hasCode(error, 'ENOENT') ? null : Promise.reject(error)));
-  if (!handle) return;
-  let rest = Buffer.alloc(0);
-  let offset = 0;
-  for await (const chunk of handle.createReadStream({ highWaterMark: 128 * 1024 })) {
-    signal.throwIfAborted();
-    const bytes = Buffer.concat([rest, chunk]);
-    const whole = bytes.lastIndexOf(0x0a) + 1;
-    yield { lines: bytes.toString('utf8', 0, whole), offset };
-    offset += whole;
-    rest = bytes.subarray(whole);
+const chunk = Buffer.alloc(128 * 1024);
+
+/** Synchronous, because with thousands of short transcripts the waits would take far longer than the reads. */
+function* linesOf(file: string): Generator<{ lines: string; offset: number }> {
+  const descriptor = unlessAbsent(() => fs.openSync(file, 'r'));
+  if (descriptor === undefined) return;
+  try {
+    let rest = Buffer.alloc(0);
+    let offset = 0;
+    for (let size = fs.readSync(descriptor, chunk); size > 0; size = fs.readSync(descriptor, chunk)) {
+      const bytes = Buffer.concat([rest, chunk.subarray(0, size)]);
+      const whole = bytes.lastIndexOf(0x0a) + 1;
+      yield { lines: bytes.toString('utf8', 0, whole), offset };
+      offset += whole;
+      rest = bytes.subarray(whole);
+    }
+    yield { lines: rest.toString(), offset };
+  } finally {
+    fs.closeSync(descriptor);
   }
-  yield { lines: rest.toString(), offset };
 }
 
 /** The latest hits, newest first. Only lines whose JSON holds the query are parsed. */
 export async function searchThread(thread: ThreadRecord, query: string, signal: AbortSignal, most = mostItems) {
   const [inText, inJson] = [literally(query), literally(JSON.stringify(query).slice(1, -1))];
   let hits: (SearchHit & { order: number })[] = [];
-  for await (const { lines, offset } of linesOf(transcriptFile(thread.id), signal)) {
-    if (!inJson.test(lines)) continue;
+  function searchLines({ lines, offset }: { lines: string; offset: number }): void {
+    if (!inJson.test(lines)) return;
     const found: typeof hits = [];
     for (const line of lines.split('\n').reverse()) {
       const item = inJson.test(line) && parseLine(line);
@@ -64,6 +70,7 @@ export async function searchThread(thread: ThreadRecord, query: string, signal: 
     }
     hits = [...found, ...hits].slice(0, most);
   }
+  await inSlices(linesOf(transcriptFile(thread.id)), searchLines, signal);
   return hits.sort((a, b) => b.order - a.order);
 }
 
@@ -79,10 +86,11 @@ export async function searchThreads(query: string, signal: AbortSignal): Promise
   const titled = new Set(all.filter((thread) => pattern.test(thread.title)));
   all.sort((a, b) => Number(titled.has(b)) - Number(titled.has(a)) || b.updatedAt - a.updatedAt);
   const hits: SearchHit[] = [];
-  for (const thread of all) {
+  async function consider(thread: ThreadRecord): Promise<void> {
+    if (hits.length === mostThreads) return;
     const [hit] = query ? await searchThread(thread, query, signal, 1) : [];
     if (hit || titled.has(thread)) hits.push(hit ?? hitOn(thread));
-    if (hits.length === mostThreads) break;
   }
+  await inSlices(all, consider, signal);
   return hits;
 }
