@@ -158,7 +158,7 @@ export function Composer({
           onPaste={(event) => event.clipboardData.getData('text') || attach(event.clipboardData.files, event)}
           onDrop={(event) => attach(event.dataTransfer.files, event)}
         />
-        <div className="flex items-center gap-0.5 p-2 pt-1">
+        <div className="flex flex-wrap items-center gap-0.5 p-2 pt-1">
           {details?.images && (
             <IconButton size="sm" icon={ImagePlus} label={t('Attach images')} onClick={() => picker.current?.click()} />
           )}

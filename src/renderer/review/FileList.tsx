@@ -43,7 +43,7 @@ export function FileList({ files, counts, currentKey, onPick }: FileListProps) {
   return (
     <nav
       aria-label={t('Changed files')}
-      className="flex max-h-[min(30%,14rem)] shrink-0 flex-col border-b @2xl:max-h-none @2xl:w-56 @2xl:border-r @2xl:border-b-0"
+      className="flex max-h-[clamp(6rem,30%,14rem)] shrink-0 flex-col border-b @2xl:max-h-none @2xl:w-56 @2xl:border-r @2xl:border-b-0"
     >
       <label className="flex h-9 shrink-0 items-center gap-2 px-3 text-faint focus-within:text-accent">
         <Search className="size-3.5" />
