@@ -14,7 +14,12 @@ function runWithDisplay(program, programArgs, env) {
   const options = { env: { ...inherited, ...env } };
   if (!needsDisplay) return run(program, programArgs, options);
   console.log('There is no display, so the window opens on a virtual one.');
-  run('xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1920x1200x24', program, ...programArgs], options);
+  // Without -noreset the display restarts when its last window closes, and refuses one that opens just then.
+  run(
+    'xvfb-run',
+    ['--auto-servernum', '--server-args=-screen 0 1920x1200x24 -noreset', program, ...programArgs],
+    options,
+  );
 }
 
 function build() {
