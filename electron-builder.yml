@@ -8,10 +8,10 @@ directories:
 files:
   - out
   - resources/icon.png
-  - '!node_modules/**/{src,include,test,deps}'
-  - '!node_modules/node-addon-api'
-  - '!node_modules/fs-native-extensions/prebuilds/{android,ios}-*'
-  - '!**/*.{bare,map,pdb}'
+  - "!node_modules/**/{src,include,test,deps}"
+  - "!node_modules/node-addon-api"
+  - "!node_modules/fs-native-extensions/prebuilds/{android,ios}-*"
+  - "!**/*.{bare,map,pdb}"
 extraResources:
   - from: resources/bin
     to: bin
@@ -20,7 +20,7 @@ extraResources:
 npmRebuild: false
 asarUnpack:
   - node_modules/@lydell/node-pty-*/**
-  - '**/*.node'
+  - "**/*.node"
 afterPack: scripts/check-package.mjs
 
 # docs/security.md gives the reasons for the two that are not at their strictest.
