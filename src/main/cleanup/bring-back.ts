@@ -15,6 +15,7 @@ import { branchTips, findCommit, requirePosition } from '../git/refs';
 import { runGit } from '../git/run';
 import { holderOf, listWorktrees } from '../git/worktree-list';
 import { latestCapture } from '../history/checkpoints';
+import type { Step } from '../journal/steps';
 import { type Transaction, transact } from '../journal/transaction';
 import { runMoves } from '../move/move';
 import { planMove } from '../move/plan';
@@ -58,8 +59,8 @@ async function snapshotSource({ warnings }: Job, id: string): Promise<Source> {
     new Set(newer.keys()),
     new Set([...newer.keys()].flatMap((name) => [...foldersAbove(name)])),
   ];
-  const older = capture.work.files.filter(
-    ({ name, kind }) => !isWithin(newerNames, name) && !(newerFolders.has(name) && kind !== 'absent'),
+  const older = capture.work.files.filter(({ name, kind }) =>
+    kind === 'absent' ? !newer.has(name) : !isWithin(newerNames, name) && !newerFolders.has(name),
   );
   const work = { ...capture.work, files: [...older, ...newer.values()] };
   const { source, warning } = await whatRemains({
@@ -149,12 +150,12 @@ async function includable({ local, operation }: Job, scan: Scan, hasSnapshot: bo
   return hasSnapshot ? ignored.filter(rebuildableIn(local.root, readSettings()['snapshots.rebuildable'])) : ignored;
 }
 
-/** The caller holds the repository's lock. */
+/** The caller holds the repository's lock. `alongside` are more record changes for the same commit. */
 export function bringBack(
   project: ProjectRecord,
   record: WorktreeRecord,
   operation: Operation,
-  snapshotId = record.removal?.snapshotId,
+  { snapshotId = record.removal?.snapshotId, alongside = [] }: { snapshotId?: string | null; alongside?: Step[] } = {},
 ) {
   const local = requireCheckout(localPlace(project));
   const gitDir = gitDirOf(record);
@@ -184,6 +185,7 @@ export function bringBack(
       id: record.id,
       fields: { removal: null, lastUsedAt: Date.now() },
     });
+    transaction.onCommit(...alongside);
     for (const warning of job.warnings) operation.progress({ log: `${warning}\n` });
     return job;
   });

@@ -69,7 +69,7 @@ export async function restoreSnapshot(id: string, operation: Operation, noSetup 
     await chooseEnvironment(project, noSetup ? null : record.environment);
     await withRepositoryLock(
       record.repository,
-      () => bringBack(project, worktrees.get(record.id), operation, id),
+      () => bringBack(project, worktrees.get(record.id), operation, { snapshotId: id }),
       operation.signal,
     );
     // Its archived owner would otherwise take it away again with the next tidy.

@@ -3,6 +3,7 @@ import { chooseEnvironment } from '../environments/choose';
 import { beginSetup } from '../environments/setup';
 import { findCheckout } from '../git/checkout';
 import { withRepositoryLock } from '../journal/repository-lock';
+import type { Step } from '../journal/steps';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
 import { type ThreadRecord, threads } from '../threads/store';
@@ -28,17 +29,18 @@ export async function restoreThread(
         return threads.update(id, { archived: false });
       }
       const environment = await chooseEnvironment(project, noSetup ? null : record.environment);
-      const { warnings, local } = await bringBack(project, record, operation, snapshotId);
-      const thread = threads.update(id, {
+      const fields = {
         archived: false,
-        setup: environment?.hasSetup ? 'pending' : null,
+        setup: environment?.hasSetup ? ('pending' as const) : null,
         updatedAt: Date.now(),
-      });
+      };
+      const alongside: Step[] = [{ do: 'update', store: 'threads', id, fields }];
+      const { warnings, local } = await bringBack(project, record, operation, { snapshotId, alongside });
       appendNotice(id, 'info', 'Restored the worktree.');
       for (const warning of warnings) appendNotice(id, 'warning', warning);
       if (environment?.hasSetup) beginSetup(id);
       requestUpkeepFor(local);
-      return thread;
+      return threads.get(id);
     },
     operation.signal,
   );

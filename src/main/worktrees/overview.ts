@@ -13,6 +13,7 @@ import { type Checkout, findCheckout } from '../git/checkout';
 import { type ListedWorktree, listWorktrees } from '../git/worktree-list';
 import { hasOpenJournal } from '../journal/recover';
 import { listProjects } from '../projects/store';
+import { listFolder } from '../system/files';
 import { inSlices } from '../system/slices';
 import { threads } from '../threads/store';
 import { spares, type WorktreeRecord, worktrees } from './store';
@@ -25,6 +26,7 @@ async function listedByProject(projectId: string | undefined) {
     const checkout = project.root && findCheckout(project.root);
     if (!checkout || seen.has(checkout.repository)) return [];
     seen.add(checkout.repository);
+    if (listFolder(path.join(checkout.repository, 'worktrees')).length === 0) return [];
     return (await listWorktrees(checkout))
       .filter((listed) => !listed.isMain)
       .map((listed) => ({ listed, projectId: project.id }));

@@ -191,3 +191,12 @@ test('a worktree removed with Git comes back on its branch, as its last turn lef
   await restore(id);
   expect(w.state(cwd)).toEqual(before);
 });
+
+test('a deleted file whose folder is now empty stays deleted', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  fs.rmSync(path.join(cwd, 'docs/guide.md'));
+  await archive(id);
+  await restore(id);
+  expect([w.status(cwd), exists(cwd, 'docs')]).toEqual([[' D docs/guide.md'], true]);
+});
