@@ -18,6 +18,7 @@ test('launch and rest', async ({ app, world }) => {
   const launchers = {
     empty: () => launch('bench/support/empty-window.cjs', 'p', env),
     coppice: () => launch('.', 'nav [data-row]', env),
+    page: () => launch('.', 'main textarea', env),
   };
   const clock = stopwatch();
   // The first three launches fill the code caches.
@@ -48,6 +49,7 @@ test('launch and rest', async ({ app, world }) => {
     ['Measure', 'Empty window', 'Coppice', 'Ratio'],
     [
       ['Launch until the sidebar takes input', ...compared(['empty', 'coppice'].map(clock.median), ms)],
+      ['Launch until the open thread takes a prompt', ...compared(['empty', 'page'].map(clock.median), ms)],
       ['The very first launch', ...compared(['first empty', 'first coppice'].map(clock.median), ms)],
       ['Memory at rest, with a thread open', ...compared(memory, (size) => `${Math.round(size)} MB`)],
       ['Share of a core at rest', ...load, ''],

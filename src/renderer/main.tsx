@@ -1,8 +1,16 @@
 import './styles.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App';
+import { showLastSeen } from './sidebar/last-seen';
 import { loadWorkspace } from './state/workspace';
 
-void loadWorkspace();
+// Reading every thread would take the processor from the first frame. A hidden window draws none, so it is not awaited.
+if (showLastSeen()) {
+  const firstFrame = new Promise((drawn) => {
+    requestAnimationFrame(() => requestAnimationFrame(drawn));
+    setTimeout(drawn, 200);
+  });
+  void firstFrame.then(loadWorkspace);
+} else void loadWorkspace();
 const root = document.getElementById('root');
 if (root) createRoot(root).render(<App />);

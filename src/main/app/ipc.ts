@@ -4,7 +4,6 @@ import type { Answer, Boot, Reply } from '../../shared/bridge';
 import { parseRequest } from '../../shared/contract';
 import { CoppiceError, toErrorData } from '../../shared/errors';
 import { subscribe } from '../events';
-import { takeThreadsReadAhead } from './head-start';
 import { translation } from './language';
 import { flush, post } from './outbox';
 import { remembered } from './remembered';
@@ -44,9 +43,6 @@ async function reply(event: IpcMainEvent | IpcMainInvokeEvent, action: () => Pro
 
 async function callEngine(callId: number, name: unknown, input: unknown): Promise<unknown> {
   const request = parseRequest(name, input);
-  const isFirstList = request.name === 'thread.list' && JSON.stringify(request.input) === '{}';
-  const readAhead = isFirstList && (await takeThreadsReadAhead());
-  if (readAhead) return readAhead;
   const controller = new AbortController();
   calls.set(callId, controller);
   try {

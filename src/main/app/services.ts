@@ -4,7 +4,6 @@ import { subscribe } from '../events';
 import { watchState } from '../watch/state';
 import { followTurns } from './attention';
 import { scheduleAutomations } from './automations';
-import { readThreadsAhead } from './head-start';
 import { manageLifetime } from './lifetime';
 import { startLog } from './log';
 import { offerEditMenu } from './menu';
@@ -25,6 +24,5 @@ export function startServices(): void {
     if (reason === 'crashed' || reason === 'oom') window.webContents.reload();
   });
   watchState().catch(console.error);
-  readThreadsAhead();
   if (process.env.APPIMAGE) import('./command-on-path').then((it) => it.refreshCommand()).catch(console.error);
 }

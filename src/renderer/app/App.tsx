@@ -16,10 +16,11 @@ import { GlobalActions } from './GlobalActions';
 
 export function App() {
   const loaded = useWorkspace((workspace) => workspace.loaded);
+  const hasRows = useWorkspace(({ projects }) => projects.length > 0);
   const sidebarOpen = usePaneOpen('sidebar');
   const route = useRoute();
   useHostConnections();
-  if (!loaded) return <div className="title-bar" />;
+  if (!loaded && !hasRows) return <div className="title-bar" />;
   return (
     <Tooltip.Provider delay={500}>
       <div className="flex h-full">
@@ -37,14 +38,12 @@ export function App() {
         )}
         <main className="flex min-w-0 flex-1 flex-col">
           <ErrorBoundary key={JSON.stringify(route)}>
-            <Suspense>
-              <CurrentPage route={route} />
-            </Suspense>
+            <Suspense>{loaded && <CurrentPage route={route} />}</Suspense>
           </ErrorBoundary>
         </main>
       </div>
       <GlobalActions />
-      <DesktopLink />
+      {loaded && <DesktopLink />}
       <FolderDrop />
       <DialogHost />
       <Toaster />

@@ -6,6 +6,7 @@ import { t } from '../i18n';
 import { pickProject } from '../projects/actions';
 import { navigate, useRoute } from '../state/navigation';
 import { attempt, IconButton, Spinner } from '../ui';
+import { useRememberRows } from './last-seen';
 import { ProjectRow } from './ProjectRow';
 import type { Row } from './rows';
 import { ThreadRow } from './ThreadRow';
@@ -90,6 +91,7 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 
 export function ThreadList() {
   const rows = useRows();
+  useRememberRows(rows);
   const route = useRoute();
   const minute = useMinute();
   const scroller = useRef<HTMLDivElement>(null);
