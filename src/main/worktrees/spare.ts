@@ -52,7 +52,8 @@ export async function seal(checkout: Checkout): Promise<number> {
  * a new file would have changed its folder.
  */
 async function checkSpare(record: SpareRecord, checkout: Checkout): Promise<Scan | null> {
-  const config = { 'core.trustctime': 'true', 'core.checkStat': 'default' };
+  // On one thread, because Local's own scan runs beside this one and takes longer.
+  const config = { 'core.trustctime': 'true', 'core.checkStat': 'default', 'core.preloadIndex': 'false' };
   const tracked = runGit(checkout.root, ['diff-files', '--quiet'], { config, expect: [1] });
   tracked.catch(() => {});
   const [basis, position] = await Promise.all([readBasis(checkout), readPosition(checkout)]);
