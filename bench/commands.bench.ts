@@ -52,7 +52,7 @@ function timeCommands(prepare) {
     prepare(w, local);
     makeChanges(w, local, 30);
     w.cli('new', '--local', '--agent', 'shell', '-C', local);
-    for (let round = 0; round < 3; round++) {
+    for (let round = 0; round < Number(process.env.BENCH_ROUNDS ?? 3); round++) {
       rest(w, local);
       const { id, cwd } = timed('new', 'new', '--agent', 'shell', '-C', local);
       rest(w, local, cwd);
