@@ -74,7 +74,7 @@ test('a blocked handoff offers the way out, and Apply and Put back work', async 
   await expect(page.getByRole('dialog')).toContainText('tax.txt');
   await app.screenshots('apply');
   await button(page, 'Apply').click();
-  await expect(page.getByText('Applied 1 file to Local.')).toBeVisible();
+  await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('Applied 1 file to Local.');
   expect(read(local, 'tax.txt')).toBe('20\n');
   fs.rmSync(`${local}/tax.txt`);
   write(local, { 'a.txt': 'mine\n' });
