@@ -2,6 +2,7 @@
 
 import type { Command } from 'commander';
 import { call } from '../main/engine';
+import { subscribe } from '../main/events';
 import type { Operation } from '../main/operation';
 import type { CommandName, Input } from '../shared/contract';
 import { CoppiceError } from '../shared/errors';
@@ -12,6 +13,15 @@ function showProgress(progress: Progress): void {
   if (wantsJson()) return;
   if ('log' in progress) process.stderr.write(printable(progress.log.replaceAll('\r', '\n')));
   else if (process.stderr.isTTY) process.stderr.write(`${printable(progress.step)}…\n`);
+}
+
+export function reportRecoveredFiles(): void {
+  const reported = new Set<string>();
+  subscribe((event) => {
+    if (event.type !== 'files.recovered' || reported.has(event.path)) return;
+    reported.add(event.path);
+    process.stderr.write(printable(`coppice: Undoing an unfinished operation left some files in ${event.path}.\n`));
+  });
 }
 
 /** Runs an engine command with progress on standard error. Ctrl+C cancels it cleanly. */

@@ -9,16 +9,28 @@ delete process.env.NODE_OPTIONS;
 let steps = 0;
 let depth = 0;
 
+const listed = (folder) => (fs.existsSync(folder) ? fs.readdirSync(folder) : []);
+
 const blows = {
   kill: () => process.kill(process.pid, 'SIGKILL'),
   killGroup: () => process.kill(0, 'SIGKILL'),
   fail() {
     throw Object.assign(new Error('EIO: i/o error'), { code: 'EIO', syscall: 'write' });
   },
+  // Like an editor, it makes the folder of an open file again. It also finds worktrees that have only just appeared.
   save() {
-    const possible = save.filter(([file]) => fs.existsSync(path.dirname(file)));
-    for (const [file, text] of possible) appendFileSync(file, text);
-    writeFileSync('saved.json', JSON.stringify(possible.map(([, text]) => text)));
+    const inBucket = (bucket) =>
+      listed(path.join(save.root, bucket))
+        .filter((name) => !/^(\.|coppice-)/.test(name))
+        .map((name) => path.join(save.root, bucket, name));
+    const folders = new Set([...save.folders, ...listed(save.root).flatMap(inBucket)]);
+    const files = [...folders].flatMap((folder) => save.names.map((name) => path.join(folder, name)));
+    const texts = files.map((file, number) => {
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      appendFileSync(file, `<saved ${number}>`);
+      return `<saved ${number}>`;
+    });
+    writeFileSync('saved.json', JSON.stringify(texts));
   },
 };
 

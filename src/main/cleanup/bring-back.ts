@@ -3,18 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
 import { shortCommit } from '../../shared/text';
-import { readBasis } from '../capture/basis';
-import { type Scan, scanOf } from '../capture/scan';
+import { retryIfChanged } from '../capture/changed';
+import type { Scan } from '../capture/scan';
 import { captureFolder, readCapture, storeFiles, whatRemains } from '../capture/store';
 import { namesIn, rebuildableIn, walk } from '../capture/walk';
-import { byName, cleanWork, onBranch, type Source } from '../capture/work';
+import { byName, onBranch, type Source } from '../capture/work';
 import { type Checkout, findCheckout } from '../git/checkout';
 import { fileAt, foldersAbove, isWithin, type Name } from '../git/names';
-import { parallelCheckout } from '../git/partial-index';
 import { branchTips, findCommit, requirePosition } from '../git/refs';
-import { runGit } from '../git/run';
 import { holderOf, listWorktrees } from '../git/worktree-list';
-import { latestCapture } from '../history/checkpoints';
 import type { Step } from '../journal/steps';
 import { type Transaction, transact } from '../journal/transaction';
 import { runMoves } from '../move/move';
@@ -26,18 +23,18 @@ import { readSettings } from '../settings/store';
 import { deleteTree, removeIfEmpty } from '../system/delete';
 import { listFolder, lstat } from '../system/files';
 import { localPlace, requireCheckout } from '../threads/place';
-import { threads } from '../threads/store';
 import { furnish } from '../worktrees/create';
 import { includeFile } from '../worktrees/includes';
-import { gitDirOf, link } from '../worktrees/register';
+import { gitDirOf } from '../worktrees/register';
 import { reserveWorktree } from '../worktrees/reserve';
 import { findSpare } from '../worktrees/spare';
 import type { WorktreeRecord } from '../worktrees/store';
 import { surveyCommit } from '../worktrees/survey';
+import { lastCheckpoint, refillDeleted } from './deleted-folder';
 import { snapshots, trash } from './store';
 import { sweep } from './trash';
 
-interface Job {
+export interface Job {
   transaction: Transaction;
   local: Checkout;
   record: WorktreeRecord;
@@ -98,31 +95,6 @@ async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   return scan;
 }
 
-/** The folder was deleted behind Coppice's back, but Git still has its HEAD and its index. */
-async function fromGitFolder({ transaction, record, operation, warnings }: Job, gitDir: string): Promise<Scan> {
-  transaction.onUndo({ do: 'delete', path: record.path });
-  fs.mkdirSync(record.path, { recursive: true });
-  const checkout = link(record.path, gitDir);
-  await runGit(record.path, ['checkout-index', '--all', '--index'], {
-    config: parallelCheckout,
-    signal: operation.signal,
-  });
-  warnings.push(
-    'The folder had been deleted outside Coppice. Its commits and staged changes are back; other changes were not saved.',
-  );
-  return scanOf(await readBasis(checkout), cleanWork(record.repository, await requirePosition(checkout)));
-}
-
-/** The files as the latest turn there left them. */
-async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {
-  const inside = (await threads.mentioning(record.id)).filter(({ location }) => location === 'worktree');
-  const captures = inside.flatMap(({ id }) => latestCapture(id) ?? []);
-  // A handoff since then makes it out of date.
-  return captures
-    .filter(({ createdAt }) => createdAt >= record.lastUsedAt)
-    .sort((a, b) => b.createdAt - a.createdAt)[0];
-}
-
 /** With no snapshot and no Git folder, the most that is known: its branch, its last checkpoint, or its last commit. */
 async function fromWhatIsKnown(job: Job): Promise<Scan> {
   const { transaction, local, record, operation, warnings } = job;
@@ -169,10 +141,10 @@ export function bringBack(
     const message = `${record.path} exists but is not this worktree. Move it away, then restore again.`;
     throw new CoppiceError('would_overwrite', message, { path: record.path });
   }
-  return transact(local.repository, async (transaction) => {
+  const attempt = async (transaction: Transaction) => {
     const job: Job = { transaction, local, record, operation, warnings: [] };
     const scan = await (registeredAt
-      ? fromGitFolder(job, gitDir)
+      ? refillDeleted(job, gitDir)
       : snapshotId
         ? fromSnapshot(job, snapshotId)
         : fromWhatIsKnown(job));
@@ -188,5 +160,6 @@ export function bringBack(
     transaction.onCommit(...alongside);
     for (const warning of job.warnings) operation.progress({ log: `${warning}\n` });
     return job;
-  });
+  };
+  return retryIfChanged(() => transact(local.repository, attempt));
 }

@@ -31,7 +31,7 @@ export function discardWorktree(
     [gitDir, unregistered],
   ] as const) {
     if (!lstat(from)) continue;
-    transaction.onUndo({ do: 'rename', from: to, to: from });
+    transaction.onUndo({ do: 'renameBack', from: to, to: from });
     rename(from, to);
   }
   transaction.onCommit(

@@ -66,9 +66,15 @@ export class IndexFile {
 
   number = (position: number, offset: number) => this.view.getUint32(this.startOf(position) + offset);
 
+  private time = (position: number, offset: number) =>
+    this.number(position, offset) * 1000 + this.number(position, offset + 4) / 1e6;
+
   /** When the file last changed before Git looked at it, in milliseconds. */
-  changedAt = (position: number) =>
-    this.number(position, field.ctime) * 1000 + this.number(position, field.ctime + 4) / 1e6;
+  changedAt = (position: number) => this.time(position, field.ctime);
+
+  /** Whether Git recorded this size and time of writing. */
+  hasStamp = (position: number, { size, mtimeMs }: { size: number; mtimeMs: number }) =>
+    size === this.number(position, field.size) && Math.abs(mtimeMs - this.time(position, field.mtime)) < 0.01;
 
   name(position: number): Name {
     const flagsAt = this.startOf(position) + field.oid + this.hashLength;

@@ -19,10 +19,14 @@ export function parseRawDiff(fields: string[]): Map<Name, EntryChange> {
   return changes;
 }
 
+const everyEntry = ['-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
+
 /** An empty `from` stands for a checkout with nothing in it. */
 export async function diffCommits({ root }: Checkout, from: string, to: string): Promise<Map<Name, EntryChange>> {
   if (from === to) return new Map();
   const start = from || (await gitText(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }));
-  const args = ['diff-tree', '-r', '-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none', start, to];
-  return parseRawDiff(await gitFields(root, args));
+  return parseRawDiff(await gitFields(root, ['diff-tree', '-r', ...everyEntry, start, to]));
 }
+
+export const diffIndex = async ({ root }: Checkout, commit: string) =>
+  parseRawDiff(await gitFields(root, ['diff-index', '--cached', ...everyEntry, commit, '--']));

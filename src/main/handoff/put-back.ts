@@ -6,10 +6,12 @@ import { retryIfChanged } from '../capture/changed';
 import { pin } from '../capture/pins';
 import { type Scan, scanCheckout } from '../capture/scan';
 import { captureFolder, readCapture } from '../capture/store';
-import { listChanges, summarise } from '../capture/work';
+import { byName, listChanges, type Source, summarise } from '../capture/work';
 import { requireNewBranchName } from '../git/branch-names';
 import { findCheckout } from '../git/checkout';
+import type { Name } from '../git/names';
 import { branchTips } from '../git/refs';
+import { diffCommits } from '../git/trees';
 import { listWorktrees } from '../git/worktree-list';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { type Transaction, transact } from '../journal/transaction';
@@ -57,6 +59,22 @@ function forget(transaction: Transaction, { id, threadId }: SetAsideRecord): voi
   transaction.onCommit({ do: 'remove', store: 'setAsides', id }, { do: 'dropCapture', id });
 }
 
+/** A clean checkout can still differ in modes, line endings and index flags. They stay wherever nothing else arrives. */
+async function withUnseenChanges(scan: Scan, { work, locate }: Source): Promise<Source> {
+  const committed = await diffCommits(scan.checkout, scan.work.head, work.head);
+  const arriving = new Set([...committed.keys(), ...[...work.index, ...work.files].map(({ name }) => name)]);
+  const stays = ({ name }: { name: Name }) => !arriving.has(name);
+  const files = byName(scan.work.files.filter(stays));
+  return {
+    work: {
+      ...work,
+      index: [...work.index, ...scan.work.index.filter(stays)],
+      files: [...work.files, ...files.values()],
+    },
+    locate: (name) => (files.has(name) ? scan.locate(name) : locate(name)),
+  };
+}
+
 async function attempt(
   id: string,
   newBranch: string | undefined,
@@ -101,7 +119,7 @@ async function attempt(
       throw error;
     },
   );
-  const plan = await planMove(scan, source);
+  const plan = await planMove(scan, await withUnseenChanges(scan, source));
   const putBack = view(record);
   await transact(checkout.repository, async (transaction) => {
     await keepDetachedCommits(transaction, scan, position.head);

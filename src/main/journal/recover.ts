@@ -6,10 +6,16 @@ import { CoppiceError, toErrorData } from '../../shared/errors';
 import { keyOf } from '../storage/ids';
 import { tryLockFile, withLock } from '../storage/locks';
 import { statePath } from '../storage/paths';
-import { listFolder, unlessAbsent } from '../system/files';
+import { listFolder, lstat, unlessAbsent } from '../system/files';
 import type { JournalLine } from './transaction';
 
-const journalNames = () => listFolder(statePath('journal')).filter((name) => name.endsWith('.jsonl'));
+const writtenAt = (name: string) => lstat(statePath('journal', name))?.mtimeMs ?? 0;
+
+/** The newest first, since one transaction can run inside another. */
+const journalNames = () =>
+  listFolder(statePath('journal'))
+    .filter((name) => name.endsWith('.jsonl'))
+    .sort((a, b) => writtenAt(b) - writtenAt(a));
 
 const repositoryKeyOf = (name: string) => name.slice(0, name.indexOf('-'));
 

@@ -5,6 +5,7 @@ import { unpin } from '../capture/pins';
 import { dropCapture } from '../capture/store';
 import { snapshots, trash } from '../cleanup/store';
 import { type Checkout, findCheckout } from '../git/checkout';
+import type { Name } from '../git/names';
 import { branchTips, updateBranch } from '../git/refs';
 import { holderOf, listWorktrees } from '../git/worktree-list';
 import { setAsides } from '../handoff/set-aside-store';
@@ -15,7 +16,9 @@ import { deleteTree, removeIfEmpty } from '../system/delete';
 import { lstat } from '../system/files';
 import { rename } from '../system/rename';
 import { threads } from '../threads/store';
+import type { Unfinished } from '../worktrees/abandon';
 import { spares, worktrees } from '../worktrees/store';
+import { recoverFolder } from './recovered';
 
 const stores = { threads, worktrees, spares, setAsides, snapshots, trash, stays };
 
@@ -34,6 +37,9 @@ export type Step =
   | { do: 'delete'; path: string }
   | { do: 'removeIfEmpty'; path: string }
   | { do: 'rename'; from: string; to: string }
+  | { do: 'renameBack'; from: string; to: string }
+  | ({ do: 'abandon' } & Unfinished)
+  | { do: 'deleteCopies'; from: string; into: string; names: Name[] }
   | { do: 'dropCapture'; id: string }
   | { do: 'unpin'; id: string; repository: string }
   | { do: 'unlockIndex'; gitDir: string; owner: string }
@@ -68,6 +74,12 @@ export async function runStep(step: Step, transactionId: string): Promise<unknow
       return removeIfEmpty(step.path);
     case 'rename':
       return lstat(step.from) && rename(step.from, step.to);
+    case 'renameBack':
+      return lstat(step.from) && recoverFolder(step.to).then(() => rename(step.from, step.to));
+    case 'abandon':
+      return (await import('../worktrees/abandon')).abandonWorktree(step, transactionId);
+    case 'deleteCopies':
+      return (await import('../worktrees/abandon')).deleteCopies(step);
     case 'dropCapture':
       return dropCapture(step.id);
     case 'unpin':

@@ -4,7 +4,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { folderMaker, passesLink } from '../capture/contents';
 import { pin } from '../capture/pins';
-import { storeFiles } from '../capture/store';
 import { walk } from '../capture/walk';
 import { cleanWork, sameStamp } from '../capture/work';
 import { findCheckout } from '../git/checkout';
@@ -13,6 +12,7 @@ import { indexPath, readIndex } from '../git/index-file';
 import { fileAt, type Name, parentOf } from '../git/names';
 import { branchTips, moveHead, readPosition } from '../git/refs';
 import { holderOf, listWorktrees } from '../git/worktree-list';
+import { keepRecovered } from '../journal/recovered';
 import { statePath } from '../storage/paths';
 import { deleteTree, removeIfEmpty } from '../system/delete';
 import { isSameFile, lstat } from '../system/files';
@@ -26,14 +26,13 @@ import { type MoveRecord, sideIndex } from './swap';
 
 const rescueName = ({ stage }: MoveRecord) => `recovered-${path.basename(stage).slice(-6)}`;
 
-/** Keeps a file that cannot go back, because newer work is in its place. Doctor and the window report these. */
+/** Keeps a file that cannot go back, because newer work is in its place. */
 async function rescue(move: MoveRecord, position: number, name: Name): Promise<void> {
   const { stage } = move;
-  const folder = statePath('recovered', rescueName(move));
   const [old, number] = [path.join(stage, 'old'), String(position)];
   const files = Array.from(walk(old, number), (file) => ({ ...file, name: name + file.name.slice(number.length) }));
-  await deleteTree(fileAt(folder, name));
-  await storeFiles(files, (inner) => fileAt(old, number + inner.slice(name.length)), folder, {});
+  await deleteTree(fileAt(statePath('recovered', rescueName(move)), name));
+  await keepRecovered(rescueName(move), files, (inner) => fileAt(old, number + inner.slice(name.length)));
   await deleteTree(takenFile(stage, position));
 }
 

@@ -78,7 +78,9 @@ export async function findProblems(): Promise<Finding[]> {
       (name): Finding => ({
         level: 'warning',
         topic: 'Recovered files',
-        message: `An operation was interrupted and these files were changed again before it could be undone. Their earlier versions are in ${statePath('recovered', name)}.`,
+        message: name.startsWith('saved-')
+          ? `Files were saved in a worktree while it was being made or removed, and that was undone. They are in ${statePath('recovered', name)}.`
+          : `An operation was interrupted and these files were changed again before it could be undone. Their earlier versions are in ${statePath('recovered', name)}.`,
         advice: 'Copy what you need from that folder, then delete it.',
         path: statePath('recovered', name),
       }),

@@ -79,6 +79,7 @@ export async function furnish(
 ): Promise<string[]> {
   const local = from ?? requireCheckout(localPlace(project));
   const { copied, warnings } = await copyIncludes(
+    transaction,
     { checkout: local, hashLength: index.hashLength, ignored, patternFile: patternFile ?? includeFile(local) },
     checkout.root,
     operation,

@@ -9,6 +9,7 @@ import type { WorkFile } from '../capture/work';
 import type { Checkout } from '../git/checkout';
 import { baseOf, fileAt, foldersAbove, type Name, nameToText, parentOf } from '../git/names';
 import { matchPatterns } from '../git/partial-index';
+import type { Transaction } from '../journal/transaction';
 import type { Operation } from '../operation';
 import { readSettings } from '../settings/store';
 import { lstat, readIfPresent } from '../system/files';
@@ -86,14 +87,22 @@ async function findMatches(
 }
 
 /** Overwrites nothing. Gives the names that it copied, and sentences about what it skipped. */
-export async function copyIncludes(source: IncludeSource, into: string, { signal, progress }: Operation) {
+export async function copyIncludes(
+  transaction: Transaction,
+  source: IncludeSource,
+  into: string,
+  { signal, progress }: Operation,
+) {
   const { root } = source.checkout;
   const patterns = readPatterns(source.patternFile);
   const overrides = () =>
     source.ignored.filter((name) => baseOf(name) === alwaysCopied).flatMap((name) => [...walk(root, name)]);
   const { files, repositories } =
     patterns === null ? { files: overrides(), repositories: [] } : await findMatches(source, patterns, signal);
-  if (files.length > 0) progress({ step: `Copying ${plural(files.length, 'included file')}` });
+  if (files.length > 0) {
+    progress({ step: `Copying ${plural(files.length, 'included file')}` });
+    transaction.onUndo({ do: 'deleteCopies', from: root, into, names: files.map(({ name }) => name) });
+  }
 
   const makeFolders = folderMaker(into, (folder) => fileAt(root, folder));
   const copied: Name[] = [];

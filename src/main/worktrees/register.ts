@@ -4,8 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError, hasCode } from '../../shared/errors';
 import { readBasis } from '../capture/basis';
+import { changedMeanwhile } from '../capture/changed';
 import { findConverted } from '../capture/conversions';
-import { type Scan, scanOf } from '../capture/scan';
+import { scanOf } from '../capture/scan';
 import { cleanWork } from '../capture/work';
 import { type Checkout, openCheckout } from '../git/checkout';
 import { parallelCheckout } from '../git/partial-index';
@@ -15,7 +16,8 @@ import type { Operation } from '../operation';
 import { readSettings } from '../settings/store';
 import { newId } from '../storage/ids';
 import { home, statePath } from '../storage/paths';
-import { makePrivateFolder } from '../system/files';
+import { deleteTree } from '../system/delete';
+import { lstat, makePrivateFolder } from '../system/files';
 import { rename } from '../system/rename';
 import { worktrees } from './store';
 
@@ -48,14 +50,19 @@ export function newSite(transaction: Transaction, name: string): Site {
   throw new CoppiceError('limit_exceeded', `${root} has no free folder names left. Choose another worktrees.root.`);
 }
 
-/** Points a worktree and its Git folder at each other. */
-export function link(root: string, gitDir: string): Checkout {
-  const slashed = (file: string) => file.replaceAll(path.sep, '/');
+const slashed = (file: string) => file.replaceAll(path.sep, '/');
+
+export function pointAt(root: string, gitDir: string): Checkout {
   // On Windows the file is hidden, and a hidden file cannot be opened for overwriting.
   fs.rmSync(path.join(root, '.git'), { force: true });
   fs.writeFileSync(path.join(root, '.git'), `gitdir: ${slashed(gitDir)}\n`);
-  fs.writeFileSync(path.join(gitDir, 'gitdir'), `${slashed(root)}/.git\n`);
   return openCheckout(root);
+}
+
+/** Points a worktree and its Git folder at each other. */
+export function link(root: string, gitDir: string): Checkout {
+  fs.writeFileSync(path.join(gitDir, 'gitdir'), `${slashed(root)}/.git\n`);
+  return pointAt(root, gitDir);
 }
 
 export interface Site {
@@ -63,40 +70,55 @@ export interface Site {
   path: string;
 }
 
-/** Makes the transaction remove a worktree that it is about to put at a free site. */
-export function discardOnUndo(transaction: Transaction, repository: string, site: Site): void {
-  transaction.onUndo({ do: 'removeIfEmpty', path: path.dirname(site.path) });
-  transaction.onUndo({ do: 'delete', path: site.path });
-  transaction.onUndo({ do: 'delete', path: gitDirOf({ repository, id: site.id }) });
+/** Makes the transaction remove a worktree that it is about to put at free sites. */
+export function abandonOnUndo(transaction: Transaction, repository: string, sites: Site[], heads: string[]): void {
+  const folders = [...new Set(sites.map((site) => site.path))];
+  const gitDirs = [...new Set(sites.map(({ id }) => gitDirOf({ repository, id })))];
+  for (const bucket of new Set(folders.map((folder) => path.dirname(folder))))
+    transaction.onUndo({ do: 'removeIfEmpty', path: bucket });
+  transaction.onUndo({ do: 'abandon', folders, gitDirs, heads });
 }
 
-/** An empty worktree, detached at the commit. The caller holds the repository's lock. */
+/** An editor that still has a file of a removed worktree open can make its folder again at any moment. */
+export function moveToSite(folder: string, site: Site): void {
+  fs.mkdirSync(path.dirname(site.path), { recursive: true });
+  try {
+    rename(folder, site.path);
+  } catch (error) {
+    throw lstat(site.path) ? changedMeanwhile(site.path) : error;
+  }
+}
+
+/**
+ * An empty worktree, detached at the commit. It lies beside its site until it is filled, since a checkout overwrites
+ * whatever is saved in its way. The caller holds the repository's lock.
+ */
 export async function register(transaction: Transaction, local: Checkout, site: Site, head: string): Promise<Checkout> {
   const gitDir = gitDirOf({ ...local, id: site.id });
-  // Git names the Git folder after the worktree's, so the worktree starts under that name.
+  // Git names the Git folder after the worktree's.
   const first = path.join(path.dirname(site.path), path.basename(gitDir));
-  discardOnUndo(transaction, local.repository, site);
-  transaction.onUndo({ do: 'delete', path: first });
+  abandonOnUndo(transaction, local.repository, [{ ...site, path: first }, site], [head]);
   await runGit(local.root, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', '--', first, head], {
     outlive: true,
   });
-  rename(first, site.path);
   // git-crypt looks for its key in each worktree's own Git folder.
   const key = path.join(local.gitDir, 'git-crypt');
   if (fs.existsSync(key)) fs.cpSync(key, path.join(gitDir, 'git-crypt'), { recursive: true });
-  return link(site.path, gitDir);
+  return { root: first, gitDir, repository: local.repository };
 }
 
-/** Checks out a registered worktree's commit. Needs no lock: nobody else knows of the worktree yet. */
-export async function checkOut(checkout: Checkout, head: string, { signal, progress }: Operation): Promise<Scan> {
+/** Checks out a registered worktree's commit and moves it to its site. Needs no lock: nobody else knows of it yet. */
+export async function checkOut(empty: Checkout, site: Site, head: string, { signal, progress }: Operation) {
   progress({ step: 'Checking out files' });
-  const onStderr = (log: string) => progress({ log });
-  await runGit(checkout.root, ['checkout', '--force', '--quiet', '--progress'], {
-    config: parallelCheckout,
-    signal,
-    onStderr,
+  const options = { config: parallelCheckout, signal, onStderr: (log: string) => progress({ log }) };
+  await runGit(empty.root, ['checkout', '--force', '--quiet', '--progress'], options).catch(async (error) => {
+    // Quicker than the undo, which would compare every file.
+    await deleteTree(empty.root);
+    throw error;
   });
-  const basis = await readBasis(checkout);
+  const filled = await readBasis(empty);
+  moveToSite(empty.root, site);
+  const basis = { ...filled, checkout: link(site.path, empty.gitDir) };
   const converts = (await findConverted(basis, [], [], true)) !== null;
-  return { ...scanOf(basis, cleanWork(checkout.repository, { head, branch: null })), converts };
+  return { ...scanOf(basis, cleanWork(empty.repository, { head, branch: null })), converts };
 }

@@ -1,6 +1,5 @@
 // Gets a clean worktree for a transaction: the repository's spare if it has a good one, else a cold checkout.
 
-import fs from 'node:fs';
 import path from 'node:path';
 import { type Scan, scanOf } from '../capture/scan';
 import type { Checkout } from '../git/checkout';
@@ -10,7 +9,7 @@ import type { ProjectRecord } from '../projects/store';
 import { formatVersion } from '../storage/json-file';
 import { removeIfEmpty } from '../system/delete';
 import { rename } from '../system/rename';
-import { checkOut, discardOnUndo, gitDirOf, link, newSite, register, type Site } from './register';
+import { abandonOnUndo, checkOut, gitDirOf, link, moveToSite, newSite, register, type Site } from './register';
 import { type Spare, suits } from './spare';
 import { spares, type WorktreeRecord } from './store';
 
@@ -29,17 +28,15 @@ export interface Wish {
   site?: Site;
 }
 
-function claim(transaction: Transaction, { record, scan }: Spare, { name, site }: Wish): Reservation {
+function claim(transaction: Transaction, { record, scan }: Spare, { name, site, head }: Wish): Reservation {
   const own = { id: record.worktreeId, path: record.path };
   const to = site ?? { ...own, path: path.join(path.dirname(own.path), name ?? path.basename(own.path)) };
   const gitDir = gitDirOf({ ...record, id: to.id });
-  discardOnUndo(transaction, record.repository, own);
+  abandonOnUndo(transaction, record.repository, [own, to], [record.head, head]);
   spares.remove(record.id);
   if (to.path === own.path) return { ...own, gitDir, fill: async () => scan };
 
-  discardOnUndo(transaction, record.repository, to);
-  fs.mkdirSync(path.dirname(to.path), { recursive: true });
-  rename(own.path, to.path);
+  moveToSite(own.path, to);
   rename(scan.checkout.gitDir, gitDir);
   removeIfEmpty(path.dirname(own.path));
   const checkout = link(to.path, gitDir);
@@ -54,7 +51,7 @@ export async function reserveWorktree(transaction: Transaction, local: Checkout,
   if (spare && sameRoot && (await suits(spare, head))) return claim(transaction, spare, wish);
   const site = wish.site ?? newSite(transaction, wish.name ?? path.basename(local.root));
   const checkout = await register(transaction, local, site, head);
-  return { ...site, gitDir: checkout.gitDir, fill: (operation) => checkOut(checkout, head, operation) };
+  return { ...site, gitDir: checkout.gitDir, fill: (operation) => checkOut(checkout, site, head, operation) };
 }
 
 export function newWorktreeRecord(

@@ -17,5 +17,8 @@ export const upkeep = {
   doctor: returning<Finding[]>().from({}),
 };
 
-/** The front end should run `upkeep.tidy` soon, without making the user wait. */
-export type UpkeepEvent = { type: 'upkeep.due' };
+export type UpkeepEvent =
+  /** The front end should run `upkeep.tidy` soon, without making the user wait. */
+  | { type: 'upkeep.due' }
+  /** An undo has kept files in this folder. */
+  | { type: 'files.recovered'; path: string };

@@ -5,6 +5,7 @@ import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
 import { archive, collectGarbage, restore, show, tidy } from '../../support/operations';
 import { exists, filesIn, read, write } from '../../support/world';
+import { addSubmodule } from '../work/unusual-cases';
 
 test('ignored files come back, except folders that can be rebuilt', async () => {
   const w = engineWorld();
@@ -190,6 +191,23 @@ test('a worktree removed with Git comes back on its branch, as its last turn lef
   w.git(w.local, 'worktree', 'remove', '--force', cwd);
   await restore(id);
   expect(w.state(cwd)).toEqual(before);
+});
+
+test('a folder that was deleted comes back with its submodule, and as its last turn left it', async () => {
+  const w = engineWorld();
+  addSubmodule(w);
+  const { id, cwd } = await w.start();
+  const library = path.join(cwd, 'vendor/lib');
+  w.commit(library, { 'a.txt': 'committed in the submodule' });
+  w.dirty(cwd);
+  write(library, { 'b.txt': 'edited', 'new.txt': 'new' });
+  await call('turn.run', { threadId: id, text: 'true' });
+  write(cwd, { 'src/app.js': 'staged after the turn' });
+  w.git(cwd, 'add', 'src/app.js');
+  const before = [w.state(cwd), w.state(library)];
+  fs.rmSync(cwd, { recursive: true });
+  await restore(id);
+  expect([w.state(cwd), w.state(library)]).toEqual(before);
 });
 
 test('a deleted file whose folder is now empty stays deleted', async () => {

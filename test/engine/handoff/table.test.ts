@@ -108,6 +108,20 @@ test('Put back waits for the visitor to be archived and for Local to be clean', 
   expect(w.state(w.local)).toEqual(mine);
 });
 
+test('Put back keeps a mode and an index flag that Git does not count as changes', async () => {
+  const w = engineWorld();
+  w.git(w.local, 'config', 'core.fileMode', 'false');
+  const { id } = await w.start();
+  write(w.local, { 'a.txt': 'mine' });
+  await toLocal(id, { swap: true });
+  await archive(id);
+  fs.chmodSync(path.join(w.local, 'tool.sh'), 0o755);
+  w.git(w.local, 'update-index', '--assume-unchanged', 'b.txt');
+  await putBack();
+  expect(w.state(w.local)).toMatchObject({ branch: 'main', files: { 'a.txt': '- mine', 'tool.sh': 'x tool.sh\n' } });
+  expect(w.git(w.local, 'ls-files', '-v', 'b.txt')).toBe('h b.txt');
+});
+
 test('an earlier branch that was deleted or taken leaves Local detached with its work', async () => {
   for (const lose of [
     (w) => w.git(w.local, 'branch', '-D', 'main'),

@@ -3,12 +3,20 @@ import path from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { recoverAbandoned } from '../../../src/main/journal/recover';
-import { exists, read, write } from '../../support/world';
+import { restore, tidy } from '../../support/operations';
+import { exists, filesIn, read, write } from '../../support/world';
 import { checkoutsOf, everything, isKept, isLongRun, repeatable, scenarios } from './scenarios';
 
 const timeout = isLongRun ? 3_600_000 : 120_000;
-const counts = { kills: 0, killsDuringRecovery: 0, failures: 0, saves: 0 };
+const counts = { kills: 0, killsDuringRecovery: 0, failures: 0, saves: 0, savesAfterCrash: 0 };
 afterAll(() => isLongRun && console.log(counts));
+
+const savedNames = ['b.txt', 'lines.txt', 'tool.sh', 'docs/guide.md', '.env', 'new/file.txt'];
+
+/** Where an editor may have files open: in every checkout, and where a removed worktree was. */
+const openFolders = async (w) => [
+  ...new Set([...checkoutsOf(w), ...(await call('thread.list', { archived: true })).map(({ cwd }) => cwd)]),
+];
 
 function expectWhole(found, { before, after }, label) {
   const isDone = JSON.stringify(found.seen) === JSON.stringify(after.seen);
@@ -43,16 +51,35 @@ describe.each(Object.entries(scenarios))('%s', (_name, prepare) => {
     const { w } = run;
     for (const at of run.choose(2, 3, 5)) {
       run.reset();
-      const files = checkoutsOf(w).flatMap((folder) =>
-        ['b.txt', 'lines.txt', 'tool.sh', 'docs/guide.md'].map((file) => path.join(folder, file)),
-      );
-      const save = files.map((file, number) => [file, `<saved ${number}>`]);
+      const save = { root: path.join(w.home, 'worktrees'), folders: await openFolders(w), names: savedNames };
       await run.interrupted(run.args, { at, with: 'save', save });
-      await call('upkeep.tidy', {});
+      await tidy();
       const saved = exists(w.root, 'saved.json') ? JSON.parse(read(w.root, 'saved.json')) : [];
       for (const text of saved) expect.soft(isKept(w, text), `${text} at step ${at}`).toBe(true);
       counts.saves += saved.length;
       expect(await recoverAbandoned()).toEqual([]);
+    }
+  });
+
+  test('keeps what is saved between a crash and the next start', { timeout }, async () => {
+    const run = await repeatable(prepare);
+    const { w } = run;
+    for (const at of run.choose(2, 5, 3)) {
+      run.reset();
+      const open = await openFolders(w);
+      await run.interrupted(run.args, { at, with: 'killGroup' });
+      const folders = new Set([...open, ...checkoutsOf(w)]);
+      const files = [...folders].flatMap((folder) => savedNames.map((name) => path.join(folder, name)));
+      for (const [number, file] of files.entries()) {
+        fs.mkdirSync(path.dirname(file), { recursive: true });
+        fs.appendFileSync(file, `<after ${number}>`);
+      }
+      await run.interrupted(['list'], { at: 1 + ((at * 7) % 40), with: 'kill' });
+      expect(await recoverAbandoned()).toEqual([]);
+      await tidy();
+      for (const [number, file] of files.entries())
+        expect.soft(isKept(w, `<after ${number}>`), `${file} at step ${at}`).toBe(true);
+      counts.savesAfterCrash += files.length;
     }
   });
 });
@@ -82,4 +109,27 @@ test('edits and commits made between a crash and the next start are kept', { tim
       expect(isKept(w, text), `${text} at step ${at}`).toBe(true);
     }
   }
+});
+
+test('an undone restore keeps only what the user did there, and can be run again', { timeout }, async () => {
+  const run = await repeatable((w) => scenarios.restore(w).finally(tidy));
+  const { w } = run;
+  run.reset();
+  const [{ id, cwd }] = await call('thread.list', { archived: true });
+  for (let at = 1; !exists(cwd, 'thread.bin'); at += 4) {
+    run.reset();
+    await run.interrupted(run.args, { at, with: 'killGroup' });
+  }
+  fs.rmSync(w.git(cwd, 'rev-parse', '--git-path', 'index.lock'));
+  write(cwd, { 'staged.txt': 'staged', 'docs/guide.md': 'edited' });
+  w.git(cwd, 'add', 'staged.txt');
+  write(cwd, { 'staged.txt': 'edited after staging' });
+  await restore(id);
+
+  const [finding, ...others] = await call('upkeep.problems', {});
+  expect(others).toEqual([]);
+  expect(filesIn(finding.path)).toEqual({ 'docs/guide.md': '- edited', 'staged.txt': '- edited after staging' });
+  const pin = w.git(w.local, 'for-each-ref', '--format=%(refname)', 'refs/coppice/recovered-*');
+  expect(w.git(w.local, 'show', `${pin}:staged.txt`)).toBe('staged');
+  expect(run.after.seen.checkouts).toContain(JSON.stringify(w.state(cwd)));
 });

@@ -70,6 +70,12 @@ export const scenarios = {
     const { id } = await archive((await busyThread(w)).id);
     return ['restore', id];
   },
+  async 'restore of a deleted folder'(w) {
+    addSubmodule(w);
+    const { id, cwd } = await busyThread(w);
+    fs.rmSync(cwd, { recursive: true });
+    return ['restore', id];
+  },
   async retention(w) {
     await busyThread(w);
     await w.start();
@@ -84,7 +90,7 @@ export const checkoutsOf = (w) => w.git(w.local, 'worktree', 'list', '--porcelai
 export async function everything(w) {
   const visible = async () => ({
     checkouts: checkoutsOf(w)
-      .map((folder) => JSON.stringify(w.state(folder)))
+      .map((folder) => (exists(folder) ? JSON.stringify(w.state(folder)) : 'missing'))
       .sort(),
     branches: w.git(w.local, 'for-each-ref', 'refs/heads'),
     threads: (await call('thread.list', { archived: true })).map(({ location, archived, worktree }) => [
@@ -99,7 +105,7 @@ export async function everything(w) {
   for (const { id, worktree, visiting } of await call('thread.list', { archived: true })) {
     if (visiting && !seen.threads[0][1]) await call('handoff.run', { id, to: 'worktree' });
     else if (visiting) await putBack();
-    if (worktree?.state === 'removed') await restore(id);
+    if (['removed', 'missing'].includes(worktree?.state)) await restore(id);
   }
   const leftovers = execFileSync('find', [
     w.root,
@@ -116,7 +122,7 @@ export async function everything(w) {
     '*-index',
     ')',
   ]);
-  return { seen, broughtOut: await visible(), leftovers: leftovers.toString() };
+  return { seen, broughtOut: await visible(), leftovers: leftovers.toString(), recovered: exists(w.home, 'recovered') };
 }
 
 export async function repeatable(prepare) {
@@ -148,8 +154,16 @@ export async function repeatable(prepare) {
 
 /** Whether the text is in some file that a user can get at: in a checkout, a set-aside, a snapshot or recovered files. */
 export function isKept(w, text) {
-  const folders = [...checkoutsOf(w), ...['captures', 'recovered'].map((name) => path.join(w.home, name))].filter(
+  const folders = [w.local, ...['worktrees', 'captures', 'recovered'].map((name) => path.join(w.home, name))].filter(
     (folder) => exists(folder),
   );
-  return execFileSync('sh', ['-c', 'grep -rlF --exclude-dir=.git -- "$@" || true', 'sh', text, ...folders]).length > 0;
+  return (
+    execFileSync('sh', [
+      '-c',
+      'grep -rlF --exclude-dir=.git --exclude-dir=".coppice-*" --exclude-dir=".trash-*" -- "$@" || true',
+      'sh',
+      text,
+      ...folders,
+    ]).length > 0
+  );
 }

@@ -1,0 +1,107 @@
+// What is left of a worktree whose folder was deleted outside Coppice: its Git folder, and its last checkpoint.
+import fs from 'node:fs';
+import path from 'node:path';
+import { readBasis } from '../capture/basis';
+import { displayPath } from '../capture/contents';
+import { type Scan, scanCheckout, scanOf } from '../capture/scan';
+import { byName, cleanWork, type Source, sameBlob, submoduleSource } from '../capture/work';
+import type { Checkout } from '../git/checkout';
+import { foldersAbove, isWithin } from '../git/names';
+import { parallelCheckout } from '../git/partial-index';
+import { requirePosition } from '../git/refs';
+import { runGit } from '../git/run';
+import { latestCapture } from '../history/checkpoints';
+import { runMoves } from '../move/move';
+import { planMove } from '../move/plan';
+import { attachSubmodule, submoduleGitDir } from '../move/submodule-repository';
+import { readIfPresent } from '../system/files';
+import { threads } from '../threads/store';
+import { link } from '../worktrees/register';
+import type { WorktreeRecord } from '../worktrees/store';
+import type { Job } from './bring-back';
+
+/** The files as the latest turn there left them. */
+export async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {
+  const inside = (await threads.mentioning(record.id)).filter(({ location }) => location === 'worktree');
+  const captures = inside.flatMap(({ id }) => latestCapture(id) ?? []);
+  // A handoff since then makes it out of date.
+  return captures
+    .filter(({ createdAt }) => createdAt >= record.lastUsedAt)
+    .sort((a, b) => b.createdAt - a.createdAt)[0];
+}
+
+const emptyOnUndo = ({ transaction, record }: Job, root: string, gitDir: string) =>
+  transaction.onUndo({ do: 'abandon', folders: [root], gitDirs: [gitDir], heads: [record.head], keepsGitDir: true });
+
+/** Git takes this setting away when a submodule is deinitialised. */
+const isInitialised = (gitDir: string) =>
+  /^\s*worktree\s*=/m.test(readIfPresent(path.join(gitDir, 'config'))?.toString() ?? '');
+
+async function checkOutIndex(job: Job, checkout: Checkout): Promise<void> {
+  const { signal } = job.operation;
+  await runGit(checkout.root, ['checkout-index', '--all', '--index'], { config: parallelCheckout, signal });
+  const { index } = await readBasis(checkout);
+  for (const name of new Set(index.submodules.map((position) => index.name(position)))) {
+    const [root, gitDir] = [displayPath(checkout.root, name), await submoduleGitDir(checkout, name)];
+    if (!isInitialised(gitDir)) continue;
+    emptyOnUndo(job, root, gitDir);
+    await checkOutIndex(job, attachSubmodule(root, gitDir));
+  }
+}
+
+/** The checkout with the checkpoint's files, except where something else has been staged or committed since. */
+function withFilesOf(now: Source, checkpoint: Source | undefined): Source {
+  if (checkpoint?.work.head !== now.work.head) return now;
+  const [before, after] = [byName(checkpoint.work.index), byName(now.work.index)];
+  const restaged = new Set(
+    [...before.keys(), ...after.keys()].filter(
+      (name) =>
+        !before.has(name) ||
+        !after.has(name) ||
+        !sameBlob(before.get(name)?.entry ?? null, after.get(name)?.entry ?? null),
+    ),
+  );
+  const restagedFolders = new Set([...restaged].flatMap((name) => [...foldersAbove(name)]));
+  const saved = byName(
+    checkpoint.work.files.filter(({ name }) => !isWithin(restaged, name) && !restagedFolders.has(name)),
+  );
+  const inner = now.work.submodules.map((submodule) => {
+    const source = submoduleSource(now, submodule.name) ?? now;
+    return { submodule, source: withFilesOf(source, submoduleSource(checkpoint, submodule.name)) };
+  });
+  return {
+    work: {
+      ...now.work,
+      files: [...now.work.files.filter(({ name }) => !saved.has(name)), ...saved.values()],
+      submodules: inner.map(({ submodule, source }) => ({ ...submodule, work: source.work })),
+    },
+    locate(name) {
+      const holder = inner.find(({ submodule }) => name.startsWith(`${submodule.name}/`));
+      if (holder) return holder.source.locate(name.slice(holder.submodule.name.length + 1));
+      return (saved.has(name) ? checkpoint : now).locate(name);
+    },
+  };
+}
+
+export async function refillDeleted(job: Job, gitDir: string): Promise<Scan> {
+  const { transaction, record, operation, warnings } = job;
+  emptyOnUndo(job, record.path, gitDir);
+  fs.mkdirSync(record.path, { recursive: true });
+  const checkout = link(record.path, gitDir);
+  await checkOutIndex(job, checkout);
+  const checkpoint = await lastCheckpoint(record);
+  const position = await requirePosition(checkout);
+  // In the middle of a merge there is no scan, and the index is all that can come back.
+  const scan = checkpoint?.work.head === position.head && (await scanCheckout(checkout).catch(() => null));
+  if (!scan) {
+    warnings.push(
+      'The folder had been deleted outside Coppice. Its commits and staged changes are back; other changes were not saved.',
+    );
+    return scanOf(await readBasis(checkout), cleanWork(record.repository, position));
+  }
+  await runMoves(transaction, [await planMove(scan, withFilesOf(scan, checkpoint))], operation);
+  warnings.push(
+    'The folder had been deleted outside Coppice. Its commits and staged changes are back, and its other files are as the last turn left them. Ignored files were not saved.',
+  );
+  return scan;
+}

@@ -1,0 +1,84 @@
+// A submodule's repository lies in the Git folder of the checkout that holds it, as `git submodule` would lay it out.
+import fs from 'node:fs';
+import path from 'node:path';
+import { readBasis } from '../capture/basis';
+import { displayPath } from '../capture/contents';
+import { type Scan, scanOf } from '../capture/scan';
+import { storeFiles } from '../capture/store';
+import { namesIn, walk } from '../capture/walk';
+import { cleanWork } from '../capture/work';
+import { type Checkout, openCheckout } from '../git/checkout';
+import { emptyIndex } from '../git/index-file';
+import { fileAt, type Name, nameToText } from '../git/names';
+import { readPosition } from '../git/refs';
+import { runGit } from '../git/run';
+import type { Transaction } from '../journal/transaction';
+import { linkOrCopy } from '../system/copy';
+import { isInside, lstat } from '../system/files';
+import { rename } from '../system/rename';
+
+/** Copies a submodule's repository without touching the network. Objects never change, so they are linked. */
+async function copyRepository(from: string, to: string): Promise<void> {
+  const ownToCheckout = /^(index.*|logs|modules|worktrees|.*_HEAD|.*\.lock|\.?coppice-.*)$/;
+  const files = namesIn(from, '').flatMap((name) => (ownToCheckout.test(name) ? [] : [...walk(from, name)]));
+  const shared = (name: Name) => /^(lfs\/)?objects\//.test(name);
+  const kept = files.filter(({ name }) => !/^refs\/(stash$|coppice\/)/.test(name));
+  await storeFiles(
+    kept.filter((file) => !shared(file.name) || file.kind !== 'file'),
+    (name) => fileAt(from, name),
+    to,
+    {},
+  );
+  for (const { name, kind } of kept) {
+    if (!shared(name) || kind !== 'file') continue;
+    fs.mkdirSync(path.dirname(path.join(to, name)), { recursive: true });
+    await linkOrCopy(fileAt(from, name), fileAt(to, name));
+  }
+  fs.mkdirSync(path.join(to, 'refs'), { recursive: true });
+}
+
+async function submoduleName(parent: Checkout, folder: string): Promise<string> {
+  const args = ['config', '-z', '--file', '.gitmodules', '--get-regexp', String.raw`^submodule\..*\.path$`];
+  const items = (await runGit(parent.root, args, { expect: [1] })).stdout.toString().split('\0');
+  const name = items
+    .find((item) => item.endsWith(`.path\n${folder}`))
+    ?.slice('submodule.'.length, -`.path\n${folder}`.length);
+  return name && isInside('/modules', path.join('/modules', name)) ? name : folder;
+}
+
+export const submoduleGitDir = async (parent: Checkout, name: Name) =>
+  path.join(parent.gitDir, 'modules', await submoduleName(parent, nameToText(name)));
+
+export function attachSubmodule(root: string, gitDir: string): Checkout {
+  fs.mkdirSync(root, { recursive: true });
+  fs.writeFileSync(path.join(root, '.git'), `gitdir: ${path.relative(root, gitDir)}\n`);
+  return openCheckout(root);
+}
+
+/** Gives the submodule a repository and an empty checkout. An undo leaves the repository, where someone may have committed. */
+export async function initialise(transaction: Transaction, parent: Checkout, name: Name, from: string): Promise<Scan> {
+  const root = displayPath(parent.root, name);
+  const gitDir = await submoduleGitDir(parent, name);
+  if (!lstat(gitDir)) {
+    const draft = path.join(path.dirname(gitDir), `.coppice-${transaction.id}`);
+    transaction.onUndo({ do: 'delete', path: draft });
+    await copyRepository(from, draft);
+    rename(draft, gitDir);
+  }
+  await runGit(
+    parent.root,
+    ['config', '--file', path.join(gitDir, 'config'), 'core.worktree', path.relative(gitDir, root)],
+    { outlive: true },
+  );
+  // An index left from an earlier checkout describes files that are no longer there.
+  const [index, earlier] = [path.join(gitDir, 'index'), path.join(gitDir, `coppice-${transaction.id}.index`)];
+  if (lstat(index)) {
+    transaction.onUndo({ do: 'rename', from: earlier, to: index });
+    rename(index, earlier);
+    transaction.onCommit({ do: 'rename', from: earlier, to: `${index}.earlier` });
+  }
+  transaction.onUndo({ do: 'delete', path: path.join(root, '.git') });
+  const basis = await readBasis(attachSubmodule(root, gitDir));
+  const branch = (await readPosition(basis.checkout))?.branch ?? null;
+  return scanOf({ ...basis, index: emptyIndex(basis.index.hashLength) }, cleanWork(gitDir, { head: '', branch }));
+}
