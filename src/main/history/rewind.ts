@@ -82,6 +82,8 @@ export async function rewindTo(
     });
     threads.update(threadId, { rewound: true, updatedAt: Date.now() });
   }
+  // What a rewind replaces is found through the conversation, and a side fork's is discarded.
+  if (threads.get(threadId).sideOf) throw new CoppiceError('usage', 'A side fork cannot rewind. Rewind its thread.');
   const { repository } = requireCheckout(placeOf(threads.get(threadId)));
   await withRepositoryLock(repository, () => retryIfChanged(attempt), signal);
 }

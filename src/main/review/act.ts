@@ -1,17 +1,25 @@
 // Stage, unstage and revert. Each starts from the checkout as it is now, not from what the window last saw.
+
 import fs from 'node:fs';
+import path from 'node:path';
 import type { ReviewAction } from '../../shared/commands/review';
-import { findHunks, parseBody, revertHunkIn, withHunkFromOther } from '../../shared/diff';
+import { type DiffLine, findHunks, type Hunk, parseBody, revertHunkIn, withHunkFromOther } from '../../shared/diff';
 import { CoppiceError } from '../../shared/errors';
+import { versionAt } from '../capture/contents';
+import type { Scan } from '../capture/scan';
 import type { Checkout } from '../git/checkout';
-import { modes } from '../git/index-file';
-import { fileAt, type Name, nameToText, nulSeparated } from '../git/names';
-import { gitText, runGit } from '../git/run';
+import { type Entry, modes } from '../git/index-file';
+import { type Name, nameToText } from '../git/names';
+import { gitText } from '../git/run';
+import { absent, materialise } from '../merge/files';
+import { withScratch } from '../storage/scratch';
 import { type Change, namesOf, uncommittedChanges } from './changes';
 import { diffFile } from './diff';
 import { pairMoves } from './moves';
-import { removeFiles, undoably } from './reverts';
-import { isRegular, type PresentSide } from './sides';
+import { scanNames } from './replace';
+import { revertTo } from './reverts';
+import { isRegular } from './sides';
+import { setEntries, stage, unstage } from './staging';
 
 async function changesFor(checkout: Checkout, action: ReviewAction, names?: Name[]): Promise<Change[]> {
   const { staged, unstaged } = await uncommittedChanges(checkout);
@@ -20,42 +28,30 @@ async function changesFor(checkout: Checkout, action: ReviewAction, names?: Name
   return changes.filter(({ name }) => !names || wanted.has(name));
 }
 
-/** A mode of 0 takes the name out of the index. */
-async function setEntries({ root }: Checkout, entries: PresentSide[]): Promise<void> {
-  const lines = entries.flatMap((entry) =>
-    'oid' in entry ? `${entry.mode.toString(8)} ${entry.oid}\t${entry.name}` : [],
-  );
-  await runGit(root, ['update-index', '-z', '--index-info'], { input: nulSeparated(lines), outlive: true });
-}
-
-async function stage({ root }: Checkout, changes: Change[]): Promise<null> {
-  // A nested repository would be committed as a pointer that nobody else can follow.
-  const wanted = changes.filter(({ before, after }) => before || after?.mode !== modes.submodule);
-  const deletionsFirst = wanted.sort((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)));
-  const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-  await runGit(root, args, { input: nulSeparated(namesOf(deletionsFirst)) });
-  return null;
-}
-
-async function unstage(checkout: Checkout, changes: Change[]): Promise<null> {
-  const removals = changes.flatMap(({ after }) => (after ? { ...after, mode: 0 } : []));
-  await setEntries(checkout, [...removals, ...changes.flatMap(({ before }) => before ?? [])]);
-  return null;
-}
-
-function revert({ root }: Checkout, changes: Change[]): Promise<string> | null {
+async function revert(checkout: Checkout, changes: Change[]): Promise<string | null> {
   const isSubmodule = ({ before, after }: Change) => [before?.mode, after?.mode].includes(modes.submodule);
-  const wanted = changes.filter((change) => !change.conflicted && !isSubmodule(change));
-  if (wanted.length === 0) return null;
-  return undoably(root, namesOf(wanted), async () => {
-    await removeFiles(root, namesOf(wanted));
-    // Not forced, so that it stops at anything in the way that has not been saved.
-    const input = nulSeparated(wanted.flatMap(({ before }) => before?.name ?? []));
-    await runGit(root, ['checkout-index', '--index', '-z', '--stdin'], { input });
-    // After `git add --intent-to-add` the index would still list a new file, which would then show as deleted.
-    const added = wanted.filter(({ name, before }) => before?.name !== name).map(({ name }) => name);
-    if (added.length > 0)
-      await runGit(root, ['update-index', '--force-remove', '-z', '--stdin'], { input: nulSeparated(added) });
+  const names = namesOf(changes.filter((change) => !change.conflicted && !isSubmodule(change)));
+  if (names.length === 0) return null;
+  const scan = await scanNames(checkout, names);
+  const entries = names.map((name): [Name, Entry | null] => {
+    const entry = scan.index.find(name);
+    return [name, entry?.intentToAdd ? null : entry];
+  });
+  return withScratch(async (scratch) =>
+    revertTo(scan, { versionOf: await materialise(scan, entries, scratch), matchesIndex: true }),
+  );
+}
+
+function revertHunk(scan: Scan, name: Name, lines: DiffLine[], hunk: Hunk): Promise<string> {
+  const reverted = revertHunkIn(fs.readFileSync(scan.locate(name), 'latin1'), lines, hunk);
+  if (reverted === null) {
+    throw new CoppiceError('conflict', `A Git filter rewrites ${nameToText(name)}, so it can only be reverted whole.`);
+  }
+  return withScratch((scratch) => {
+    const file = path.join(scratch, 'reverted');
+    fs.writeFileSync(file, reverted, 'latin1');
+    fs.chmodSync(file, fs.statSync(scan.locate(name)).mode);
+    return revertTo(scan, { versionOf: (other) => (other === name ? versionAt(Buffer.from(file)) : absent) });
   });
 }
 
@@ -85,10 +81,5 @@ export async function actOnHunk(
     await setEntries(checkout, [{ name: inIndex.name, mode: inIndex.mode, oid }]);
     return null;
   }
-  const file = fileAt(checkout.root, name);
-  return undoably(checkout.root, [name], async () => {
-    const reverted = revertHunkIn(fs.readFileSync(file, 'latin1'), lines, hunk);
-    if (reverted !== null) return fs.writeFileSync(file, reverted, 'latin1');
-    throw new CoppiceError('conflict', `A Git filter rewrites ${nameToText(name)}, so it can only be reverted whole.`);
-  });
+  return revertHunk(await scanNames(checkout, [name]), name, lines, hunk);
 }

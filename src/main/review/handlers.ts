@@ -1,4 +1,5 @@
 import type { ReviewFile } from '../../shared/commands/review';
+import { retryIfChanged } from '../capture/changed';
 import { emit } from '../events';
 import { inBackground } from '../git/budget';
 import { type Checkout, openCheckout } from '../git/checkout';
@@ -22,7 +23,8 @@ function open(threadId: string) {
 }
 
 function changing<T>({ repository, root }: Checkout, signal: AbortSignal, change: () => Promise<T>): Promise<T> {
-  return withRepositoryLock(repository, change, signal).finally(() => emit({ type: 'review.changed', root }));
+  const changed = withRepositoryLock(repository, () => retryIfChanged(change), signal);
+  return changed.finally(() => emit({ type: 'review.changed', root }));
 }
 
 /** Looks the checkout up again under the lock, since a handoff may have gone first. */
@@ -56,8 +58,10 @@ export const handlers: Handlers<'review'> = {
     revertId: await changingThread(threadId, signal, (_thread, checkout) => actOnHunk(checkout, hunk)),
   }),
 
-  undoRevert: ({ id }, { signal }) =>
-    changing(openCheckout(reverts.get(id).root), signal, () => undoRevert(reverts.get(id))),
+  undoRevert({ id }, { signal }) {
+    const checkout = openCheckout(reverts.get(id).root);
+    return changing(checkout, signal, () => undoRevert(checkout, reverts.get(id)));
+  },
 
   overlaps: ({ threadId }, { signal }) => inBackground(() => findOverlaps(...open(threadId), signal)),
 

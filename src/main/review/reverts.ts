@@ -1,101 +1,88 @@
-// A revert first saves the files that it changes, so that it can be undone.
-
+// A revert saves the files that it changes, so that it can be undone. Both ways are moves, which a crash cannot split.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
-import { describe, folderMaker, passesLink, versionAt, writeVersion } from '../capture/contents';
-import { fileAt, foldersAbove, type Name, nameToText, parentOf } from '../git/names';
+import type { Version } from '../capture/contents';
+import type { Scan } from '../capture/scan';
+import { storeFiles } from '../capture/store';
+import type { Checkout } from '../git/checkout';
+import { type Name, nameToText } from '../git/names';
+import { transact } from '../journal/transaction';
+import { runMoves } from '../move/move';
 import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { statePath } from '../storage/paths';
-import { deleteTree, removeIfEmpty } from '../system/delete';
-import { makePrivateFolder } from '../system/files';
+import { deleteTree } from '../system/delete';
+import { lstat } from '../system/files';
 import { inSlices } from '../system/slices';
+import { planReplacement, type Replacement, scanNames, versionIn } from './replace';
 import { type Revert, reverts } from './revert-store';
 
 const keptMs = 14 * 24 * 60 * 60 * 1000;
 
 const savedIn = (id: string) => statePath('reverts', id);
 
-/** What is at a name, if it is a file or a link and no link leads there. */
-function fileOrLink(root: string, name: Name) {
-  const file = fileAt(root, name);
-  const content = parentOf(name) && passesLink(root, parentOf(name)) ? null : describe(file);
-  return content?.kind === 'file' || content?.kind === 'link' ? { content, file } : null;
+/** The record goes first, so that Undo is never offered without its files. */
+const forgetting = (id: string) =>
+  [`${savedIn(id)}.json`, savedIn(id)].map((path) => ({ do: 'delete', path }) as const);
+
+async function forgetOldReverts(): Promise<void> {
+  for (const { id, at } of reverts.list()) {
+    if (Date.now() - at > keptMs) for (const { path } of forgetting(id)) await deleteTree(path);
+  }
 }
 
-async function digestAt(root: string, name: Name): Promise<string | null> {
-  const version = fileOrLink(root, name);
-  if (version?.content.kind !== 'file') return version?.content.kind === 'link' ? version.content.target : null;
+async function digestOf({ content, file }: Version): Promise<string | null> {
+  if (content.kind !== 'file') return content.kind === 'link' ? content.target : null;
   const hash = createHash('sha1');
-  for await (const chunk of fs.createReadStream(version.file)) hash.update(chunk);
+  for await (const chunk of fs.createReadStream(file)) hash.update(chunk);
   return hash.digest('hex');
 }
 
-/** Removes files and links, and the folders that this leaves empty. */
-export const removeFiles = (root: string, names: Name[]) =>
-  inSlices(names, (name) => {
-    if (!fileOrLink(root, name)) return;
-    fs.unlinkSync(fileAt(root, name));
-    [...foldersAbove(name)].reverse().every((folder) => removeIfEmpty(fileAt(root, folder)));
+/** Gives each of the scan's files its wanted version, and gives the id that undoes that. */
+export async function revertTo(scan: Scan, wanted: Replacement): Promise<string> {
+  await forgetOldReverts();
+  const { root, repository } = scan.checkout;
+  const revert: Revert = { version: formatVersion, id: newId(), root, at: Date.now(), files: [] };
+  await inSlices(scan.work.files, async ({ name }) =>
+    revert.files.push({ name, left: await digestOf(wanted.versionOf(name)) }),
+  );
+  const plan = await planReplacement(scan, wanted);
+  await transact(repository, async (transaction) => {
+    for (const step of forgetting(revert.id).reverse()) transaction.onUndo(step);
+    await storeFiles(scan.work.files, scan.locate, savedIn(revert.id), {});
+    reverts.write(revert);
+    await runMoves(transaction, [plan]);
   });
-
-function copyFiles(from: string, to: string, names: Name[]) {
-  const makeFolders = folderMaker(to);
-  return inSlices(names, (name) => {
-    const version = fileOrLink(from, name);
-    if (!version) return;
-    if (!makeFolders(name)) throw inTheWay([name], from);
-    return writeVersion(versionAt(version.file), fileAt(to, name));
-  });
+  return revert.id;
 }
 
-function inTheWay(names: Name[], saved: string): CoppiceError {
+function editedSince(names: Name[], saved: string): CoppiceError {
   const files = names.map(nameToText);
   const message = `${nameSome(files)} changed after the revert, so undoing it would lose that. The reverted files are in ${saved}.`;
   return new CoppiceError('conflict', message, { files, path: saved });
 }
 
-async function forget(id: string): Promise<void> {
-  reverts.remove(id);
-  await deleteTree(savedIn(id));
-}
-
-async function putBack({ id, root, files }: Revert): Promise<void> {
-  const names = files.map(({ name }) => name);
-  await removeFiles(root, names);
-  await copyFiles(savedIn(id), root, names);
-  await forget(id);
-}
-
-/** Runs a change to these files, and gives the id that undoes it. If it fails, they are put back at once. */
-export async function undoably(root: string, names: Name[], change: () => Promise<void>): Promise<string> {
-  for (const { id, at } of reverts.list()) if (Date.now() - at > keptMs) await forget(id);
-  const files: Revert['files'] = names.map((name) => ({ name }));
-  const revert = { version: formatVersion, id: newId(), root, at: Date.now(), files };
-  makePrivateFolder(savedIn(revert.id));
-  await copyFiles(root, savedIn(revert.id), names).catch(async (error) => {
-    await forget(revert.id);
-    throw error;
+export async function undoRevert(checkout: Checkout, { id, files }: Revert): Promise<void> {
+  const folder = savedIn(id);
+  if (!lstat(folder)) throw new CoppiceError('not_found', `${folder} was deleted, so this revert cannot be undone.`);
+  const saved = (name: Name) => versionIn(folder, name);
+  const scan = await scanNames(
+    checkout,
+    files.map(({ name }) => name),
+  );
+  const edited: Name[] = [];
+  await inSlices(files, async ({ name, left }) => {
+    const now = await digestOf(versionIn(checkout.root, name));
+    if (now !== null && now !== left && now !== (await digestOf(saved(name)))) edited.push(name);
   });
-  reverts.write(revert);
-  await change().catch(async (error) => {
-    await putBack(revert);
-    throw error;
+  if (edited.length > 0) throw editedSince(edited, folder);
+  const plan = await planReplacement(scan, { versionOf: saved });
+  await transact(checkout.repository, async (transaction) => {
+    await runMoves(transaction, [plan]);
+    transaction.onCommit(...forgetting(id));
   });
-  for (const file of files) file.left = await digestAt(root, file.name);
-  return reverts.write(revert).id;
-}
-
-export async function undoRevert(revert: Revert): Promise<void> {
-  const changed: Name[] = [];
-  for (const { name, left } of revert.files) {
-    const now = await digestAt(revert.root, name);
-    if (now !== null && now !== left && now !== (await digestAt(savedIn(revert.id), name))) changed.push(name);
-  }
-  if (changed.length > 0) throw inTheWay(changed, savedIn(revert.id));
-  await putBack(revert);
 }
 
 export function lastRevertIn(root: string) {

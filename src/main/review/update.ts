@@ -1,14 +1,13 @@
 // Bringing the base branch's new commits into a thread.
 import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
-import { retryIfChanged } from '../capture/changed';
 import { scanCheckout } from '../capture/scan';
+import { walk } from '../capture/walk';
 import type { Checkout } from '../git/checkout';
 import { isOn, readConfig } from '../git/config';
-import { fileAt, type Name, nameToText } from '../git/names';
+import { fileAt, foldersAbove, type Name, nameToText } from '../git/names';
 import { isAncestor } from '../git/refs';
 import { gitText } from '../git/run';
-import { diffCommits } from '../git/trees';
 import { transact } from '../journal/transaction';
 import { conflictIn } from '../merge/files';
 import { ontoCommit } from '../merge/onto-commit';
@@ -18,14 +17,14 @@ import type { Operation } from '../operation';
 import { explain, gitAsUser } from '../ship/as-user';
 import { commit } from '../ship/commit';
 import { withScratch } from '../storage/scratch';
-import { lstat } from '../system/files';
+import { isSameFile, lstat } from '../system/files';
 import { requireIdle } from '../threads/busy';
 import { placeOf } from '../threads/place';
 import type { ThreadRecord } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
 import { baseBranch, changesSince, mergeBase } from './base';
 import { uncommittedChanges } from './changes';
-import { mergeCommits } from './standing';
+import { mergeCommits, trialMerge } from './trial';
 
 async function requireBase(thread: ThreadRecord, checkout: Checkout) {
   requireIdle([checkout.root]);
@@ -55,7 +54,7 @@ async function mergedHead(checkout: Checkout, head: string, base: { name: string
   });
 }
 
-/** All or nothing, and uncommitted work stays uncommitted. The caller holds the repository's lock. */
+/** All or nothing, and uncommitted work stays uncommitted. The caller holds the repository's lock, and retries. */
 export async function updateFromBase(thread: ThreadRecord, checkout: Checkout, { signal }: Operation): Promise<void> {
   const base = await requireBase(thread, checkout);
   if (base.shared === base.tip) return;
@@ -73,18 +72,28 @@ export async function updateFromBase(thread: ThreadRecord, checkout: Checkout, {
       transaction.onCommit({ do: 'update', store: 'threads', id: thread.id, fields });
     });
   }
-  await retryIfChanged(() => withScratch(attempt));
+  await withScratch(attempt);
   appendNotice(thread.id, 'info', `Updated from ${base.name}.`);
 }
 
+/** The files and links that lie at the name, below it, or where it needs a folder. */
+function occupantsOf(root: string, name: Name): Name[] {
+  const above = [...foldersAbove(name)].find((folder) => lstat(fileAt(root, folder))?.isDirectory() === false);
+  return above ? [above] : [...walk(root, name)].flatMap((file) => (file.kind === 'folder' ? [] : file.name));
+}
+
 /** `git merge` replaces an ignored file without a word. */
-async function protectIgnored(checkout: Checkout, base: { name: string; shared: string; tip: string }): Promise<void> {
-  const own = new Set((await changesSince(checkout, base.shared)).map(({ name }) => name));
-  const files = [...(await diffCommits(checkout, base.shared, base.tip))]
-    .filter(([name, { before }]) => !before && !own.has(name) && lstat(fileAt(checkout.root, name)))
-    .map(([name]) => nameToText(name));
+async function protectIgnored(checkout: Checkout, base: { name: string; tip: string }): Promise<void> {
+  const { effect } = await trialMerge(checkout, base.tip, await changesSince(checkout, 'HEAD'));
+  const added = [...effect].flatMap(([name, { before }]) => (before ? [] : name));
+  const removed = [...effect].flatMap(([name, { after }]) => (after ? [] : fileAt(checkout.root, name)));
+  // Compared as files, since one that the merge renames by case answers to both names on macOS and Windows.
+  const isTracked = (name: Name) =>
+    effect.get(name)?.before || removed.some((file) => isSameFile(file, fileAt(checkout.root, name)));
+  const occupants = new Set(added.flatMap((name) => occupantsOf(checkout.root, name)));
+  const files = [...occupants].filter((name) => !isTracked(name)).map(nameToText);
   if (files.length === 0) return;
-  const message = `${base.name} adds ${nameSome(files)}, where this checkout has ignored files. Move those away first.`;
+  const message = `Merging ${base.name} would overwrite ignored files: ${nameSome(files)}. Move them away first.`;
   throw new CoppiceError('would_overwrite', message, { files });
 }
 

@@ -1,15 +1,31 @@
 import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
 import { emit } from '../events';
-import { operationInProgress } from '../git/checkout';
+import { type Checkout, operationInProgress } from '../git/checkout';
 import { nameToText } from '../git/names';
-import { requirePosition } from '../git/refs';
+import { readPosition, requirePosition } from '../git/refs';
 import { withRepositoryLock } from '../journal/repository-lock';
 import type { Operation } from '../operation';
-import { actOnFiles } from '../review/act';
-import { uncommittedChanges } from '../review/changes';
+import { type Change, uncommittedChanges } from '../review/changes';
+import { stage, unstage } from '../review/staging';
 import { type Place, requireCheckout } from '../threads/place';
 import { gitAsUser } from './as-user';
+
+/** Like `git commit --all`, leaves the index as it was if no commit comes of it: it may hold versions that no file has. */
+async function withAllStaged(checkout: Checkout, signal: AbortSignal, commitStaged: () => Promise<void>) {
+  const head = (await readPosition(checkout))?.head;
+  let added: Change[] = [];
+  async function stageAll(): Promise<void> {
+    added = (await uncommittedChanges(checkout)).unstaged;
+    await stage(checkout, added);
+  }
+  await withRepositoryLock(checkout.repository, stageAll, signal);
+  await commitStaged().catch(async (error) => {
+    const takeBack = async () => (await readPosition(checkout))?.head === head && unstage(checkout, added);
+    await withRepositoryLock(checkout.repository, takeBack).catch(console.warn);
+    throw error;
+  });
+}
 
 export async function commit(place: Place, message: string, all: boolean, operation: Operation) {
   const checkout = requireCheckout(place);
@@ -27,14 +43,11 @@ export async function commit(place: Place, message: string, all: boolean, operat
     if ('log' in update) hookOutput = (hookOutput + update.log).slice(-20_000);
     operation.progress(update);
   };
-  try {
-    if (all) await withRepositoryLock(checkout.repository, () => actOnFiles(checkout, 'stage'), operation.signal);
+  async function commitStaged(): Promise<void> {
     const ready = all ? (await uncommittedChanges(checkout)).staged : staged;
     if (ready.length === 0 && operationInProgress(checkout) !== 'merge') {
-      throw new CoppiceError(
-        'usage',
-        all ? 'There is nothing to commit.' : 'Nothing is staged. Stage some changes first.',
-      );
+      const cause = all ? 'There is nothing to commit.' : 'Nothing is staged. Stage some changes first.';
+      throw new CoppiceError('usage', cause);
     }
     operation.progress({ step: 'Committing' });
     await gitAsUser(
@@ -43,8 +56,8 @@ export async function commit(place: Place, message: string, all: boolean, operat
       { ...operation, progress },
       message,
     );
-  } finally {
-    emit({ type: 'review.changed', root: checkout.root });
   }
+  const committing = all ? withAllStaged(checkout, operation.signal, commitStaged) : commitStaged();
+  await committing.finally(() => emit({ type: 'review.changed', root: checkout.root }));
   return { commit: (await requirePosition(checkout)).head, hookOutput };
 }
