@@ -4,6 +4,10 @@ import type { Input } from '../../shared/contract';
 import { CoppiceError } from '../../shared/errors';
 import { emit } from '../events';
 import { getProject, type ProjectRecord } from '../projects/store';
+import { newId } from '../storage/ids';
+import { statePath } from '../storage/paths';
+import { makePrivateFolder } from '../system/files';
+import { rename } from '../system/rename';
 import { localPlace } from '../threads/place';
 import { approve, digestOf, scriptTexts } from './approval';
 import { formatDocument, onPlatform, parseDocument, toDefinition } from './format';
@@ -15,7 +19,7 @@ function openDocument(project: ProjectRecord, file: string) {
     throw new CoppiceError('not_found', `${file} is not an environment file of ${project.name}.`, { path: file });
   }
   const bytes = readEnvironmentFile(file);
-  return { document: parseDocument(file, bytes), revision: digestOf(bytes) };
+  return { bytes, document: parseDocument(file, bytes), revision: digestOf(bytes) };
 }
 
 export function readDefinition({ projectId, file }: Input<'environment.read'>) {
@@ -38,6 +42,25 @@ function unusedFile(project: ProjectRecord, name: string): string {
   }
 }
 
+/** Saving drops a file's comments, so the text that may have had some is kept. */
+function keepComments(file: string, bytes: Buffer): void {
+  if (!bytes.includes('#')) return;
+  makePrivateFolder(statePath('replaced'));
+  fs.writeFileSync(statePath('replaced', `${Date.now()}-${path.basename(file)}`), bytes, { flush: true });
+}
+
+/** A full disk or a crash leaves the earlier text. A link to the file stays a link. */
+function replaceFile(file: string, text: string): void {
+  const target = fs.realpathSync(file);
+  const draft = `${target}.${newId(6)}.tmp`;
+  try {
+    fs.writeFileSync(draft, text, { mode: fs.statSync(target).mode, flush: true });
+    rename(draft, target);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
 export async function saveDefinition({ projectId, definition, existing }: Input<'environment.save'>) {
   const { project } = localPlace(getProject(projectId));
   const name = definition.name.trim();
@@ -52,7 +75,11 @@ export async function saveDefinition({ projectId, definition, existing }: Input<
   }
   const file = existing?.file ?? unusedFile(project, name);
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, formatDocument({ ...definition, name }, earlier?.document));
+  const text = formatDocument({ ...definition, name }, earlier?.document);
+  if (earlier) {
+    keepComments(file, earlier.bytes);
+    replaceFile(file, text);
+  } else fs.writeFileSync(file, text, { flag: 'wx' });
   await approve(projectId, scriptTexts(onPlatform(definition, process.platform)));
   emit({ type: 'environments.changed', projectId });
   return { file };
