@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Environment } from '../../shared/commands/environment';
-import { changeProjects, type ProjectRecord, withParent } from '../projects/store';
+import { type ProjectRecord, updateProject, withParent, withTrust } from '../projects/store';
 
 export const digestOf = (content: string | Uint8Array) => createHash('sha256').update(content).digest('hex');
 
@@ -13,10 +13,4 @@ export function unapprovedAmong(project: ProjectRecord, scripts: string[]): stri
 }
 
 export const approve = (projectId: string, scripts: string[]) =>
-  changeProjects((projects) =>
-    projects.map((project) =>
-      project.id === projectId
-        ? { ...project, approvedScripts: [...new Set([...project.approvedScripts, ...scripts.map(digestOf)])] }
-        : project,
-    ),
-  );
+  updateProject(projectId, (project) => withTrust(project, { approvedScripts: scripts.map(digestOf) }));

@@ -1,5 +1,7 @@
 // Finds a project's counterpart on a host: the same repository by its history, and the same subfolder.
+
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { id } from '../../shared/command';
 import type { HostProject } from '../../shared/commands/host';
@@ -9,7 +11,7 @@ import { nameSome } from '../../shared/text';
 import { environmentFiles } from '../environments/locate';
 import { findCheckout } from '../git/checkout';
 import { requirePosition } from '../git/refs';
-import { changeProjects, getProject, listProjects, type ProjectRecord, withParent } from '../projects/store';
+import { getProject, listProjects, type ProjectRecord, updateProject, withParent, withTrust } from '../projects/store';
 import { localPlace, requireCheckout } from '../threads/place';
 import type { Link } from './link';
 import { findHost } from './store';
@@ -97,13 +99,8 @@ export function inOwnProject(error: unknown, projectId: string): unknown {
 }
 
 /** Runs on the host. */
-export async function acceptTrust({ projectId, trusted, approvedScripts }: Input<'peer.trust'>): Promise<void> {
-  const widen = (project: ProjectRecord) => ({
-    ...project,
-    trusted: project.trusted || trusted,
-    approvedScripts: [...new Set([...project.approvedScripts, ...approvedScripts])],
-  });
+export async function acceptTrust({ projectId, ...trust }: Input<'peer.trust'>): Promise<void> {
   const project = getProject(projectId);
-  if (JSON.stringify(widen(project)) === JSON.stringify(project)) return;
-  await changeProjects((projects) => projects.map((other) => (other.id === projectId ? widen(other) : other)));
+  if (isDeepStrictEqual(withTrust(project, trust), project)) return;
+  await updateProject(projectId, (current) => withTrust(current, trust));
 }

@@ -7,10 +7,12 @@ import { findCommit } from '../git/refs';
 import { runGit } from '../git/run';
 import { setAsides } from '../handoff/set-aside-store';
 import { withRepositoryLock } from '../journal/repository-lock';
+import { reverts } from '../review/revert-store';
 import { threads } from '../threads/store';
 import { spares, worktrees } from '../worktrees/store';
+import { absorb } from './absorb';
 import { requireFolder, rootFor } from './add';
-import { changeProjects, getProject, listProjects, type ProjectRecord } from './store';
+import { getProject, listProjects, type ProjectRecord, updateProject } from './store';
 
 /** Repairs the links between a moved repository and its worktrees, and the records that name it. */
 async function reconnect(project: ProjectRecord, root: string): Promise<void> {
@@ -44,6 +46,7 @@ async function reconnect(project: ProjectRecord, root: string): Promise<void> {
     for (const { id } of movedSpares) spares.update(id, { repository });
     for (const { id, path: folder } of setAsides.list())
       if (folder === project.root) setAsides.update(id, { path: root });
+    for (const revert of reverts.list()) if (revert.root === project.root) reverts.update(revert.id, { root });
     repointCaptures(old ?? path.join(project.root ?? project.path, '.git'), repository);
   });
 }
@@ -56,17 +59,7 @@ export async function relocateProject(id: string, given: string): Promise<Projec
     throw new CoppiceError('not_a_repository', `${folder} is not in a Git repository, as ${project.name} was.`);
   const twin = listProjects().find((other) => other.path === folder && other.id !== id);
   if (root && project.root) await reconnect(project, root);
-  // Using the moved folder before locating it will have added it a second time.
-  for (const thread of threads.list()) {
-    if (thread.projectId === id || thread.projectId === twin?.id)
-      threads.update(thread.id, { projectId: id, projectPath: folder });
-  }
-  await changeProjects((projects) =>
-    projects
-      .map((other) =>
-        other.id === id ? { ...other, path: folder, root } : other.id === twin?.id ? { ...other, hidden: true } : other,
-      )
-      .sort((a, b) => Number(a.hidden) - Number(b.hidden)),
-  );
-  return getProject(id);
+  if (twin) await absorb(id, twin);
+  for (const thread of threads.list()) if (thread.projectId === id) threads.update(thread.id, { projectPath: folder });
+  return updateProject(id, { path: folder, root });
 }

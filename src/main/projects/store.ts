@@ -64,14 +64,27 @@ export function getProject(id: string): ProjectRecord {
 export const withParent = ({ id, parentId }: ProjectRecord) =>
   listProjects().filter((project) => project.id === id || project.id === parentId);
 
+/** Only ever adds to what the project has. */
+export const withTrust = (
+  project: ProjectRecord,
+  more: Partial<Pick<ProjectRecord, 'trusted' | 'approvedScripts'>>,
+): ProjectRecord => ({
+  ...project,
+  trusted: project.trusted || more.trusted === true,
+  approvedScripts: [...new Set([...project.approvedScripts, ...(more.approvedScripts ?? [])])],
+});
+
 export async function changeProjects(change: (projects: ProjectRecord[]) => ProjectRecord[]): Promise<void> {
   await projectsFile.update((content) => ({ ...content, projects: change(content.projects) }));
   emit({ type: 'projects.changed' });
 }
 
-export async function updateProject(id: string, fields: Partial<ProjectRecord>): Promise<ProjectRecord> {
-  await changeProjects((projects) =>
-    projects.map((project) => (project.id === id ? { ...project, ...fields } : project)),
-  );
+export async function updateProject(
+  id: string,
+  change: Partial<ProjectRecord> | ((project: ProjectRecord) => ProjectRecord),
+): Promise<ProjectRecord> {
+  const changed = (project: ProjectRecord) =>
+    typeof change === 'function' ? change(project) : { ...project, ...change };
+  await changeProjects((projects) => projects.map((project) => (project.id === id ? changed(project) : project)));
   return getProject(id);
 }
