@@ -1,23 +1,16 @@
 // A thread on a host keeps a record here with what was last seen of it, so that no list waits for the network.
 import * as z from 'zod/mini';
 import { coalesce } from '../../shared/coalesce';
-import { agentChoice, id } from '../../shared/command';
+import { id } from '../../shared/command';
 import type { EngineEvent } from '../../shared/contract';
 import { emit } from '../events';
-import { seenOnHost, type ThreadRecord, threads } from '../threads/store';
+import { seenOnHost, type ThreadRecord, threadRecord, threads } from '../threads/store';
 import type { Link } from './link';
 
-/** The fields that mean the same on every machine. */
-export const sharedFields = z.object({
-  title: z.string(),
-  agent: agentChoice,
-  pinned: z.boolean(),
-  archived: z.boolean(),
-  unread: z.boolean(),
-  outcome: z.nullable(z.enum(['completed', 'failed', 'interrupted'])),
-  createdAt: z.number(),
-  updatedAt: z.number(),
-});
+const { title, agent, pinned, archived, unread, outcome, createdAt, updatedAt } = threadRecord.shape;
+
+/** The fields that mean the same on every machine. Unlike the record, it drops all others. */
+export const sharedFields = z.object({ title, agent, pinned, archived, unread, outcome, createdAt, updatedAt });
 
 export function findThread(threadId: unknown): ThreadRecord | undefined {
   const valid = id.safeParse(threadId).data;

@@ -31,7 +31,7 @@ const away = z.object({
   seen: z.optional(seenOnHost),
 });
 
-const threadRecord = z.looseObject({
+export const threadRecord = z.looseObject({
   version: z.number(),
   id: z.string(),
   projectId: z.string(),

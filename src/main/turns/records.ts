@@ -5,7 +5,7 @@ import { formatVersion } from '../storage/json-file';
 import { recordFolder } from '../storage/records';
 import type { ThreadRecord } from '../threads/store';
 
-const savedSession = z.object({
+export const savedSession = z.object({
   agent: z.string(),
   /** The agent's own id for the conversation. */
   id: z.string(),
@@ -28,6 +28,8 @@ const turnRecord = z.looseObject({
   /** Captures of the files. */
   before: z.nullable(z.string()),
   after: z.nullable(z.string()),
+  /** The worktree that they were taken in, if it was one. */
+  worktreeId: z.optional(z.string()),
   session: z.optional(savedSession),
   /** The transcript's size once the turn had ended. */
   end: z.optional(z.number()),

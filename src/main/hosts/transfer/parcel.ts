@@ -1,9 +1,11 @@
 // The list of what a thread brings along. It comes from another machine, so nothing in it is taken on trust.
+
 import * as z from 'zod/mini';
 import { commitId, innerName } from '../../../shared/commands/peer';
 import { attachmentName } from '../../../shared/commands/turn';
 import type { Work } from '../../capture/work';
 import { isWithin, type Name, nameToText, parentOf } from '../../git/names';
+import { savedSession } from '../../turns/records';
 import { sharedFields } from '../mirror';
 import { agentFileName } from './agent-history';
 import { damagedParcel } from './chunks';
@@ -23,8 +25,8 @@ const entry = z.nullable(
 const marks = { name: innerName, untracked: flag, matchesIndex: flag, incidental: flag };
 const stamp = { ino: z.number(), size, mtimeMs: z.number() };
 const file = z.discriminatedUnion('kind', [
-  z.object({ ...marks, kind: z.literal(['absent']) }),
-  z.object({ ...marks, kind: z.literal(['folder']) }),
+  z.object({ ...marks, kind: z.literal('absent') }),
+  z.object({ ...marks, kind: z.literal('folder') }),
   z.object({ ...marks, ...stamp, kind: z.literal('file'), mode: size, ctimeMs: z.number() }),
   z.object({ ...marks, ...stamp, kind: z.literal('link'), target: z.string().check(z.regex(/^[^\0]{1,4096}$/)) }),
 ]);
@@ -38,9 +40,7 @@ const work: z.ZodMiniType<Work> = z.object({
   submodules: z.array(z.object({ name: innerName, moved: z.boolean(), work: z.lazy(() => work) })),
 });
 
-const session = z.optional(
-  z.object({ agent: z.string(), id: z.string(), cwd: z.string(), mark: z.optional(z.string()), borrowed: flag }),
-);
+const session = z.optional(savedSession);
 
 const parcel = z.object({
   thread: z.extend(sharedFields, {
