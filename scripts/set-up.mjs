@@ -18,7 +18,7 @@ export function installDependencies() {
 
 export const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
 
-const forElectron = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1', 'libxtst6', 'libnotify4'];
+const forElectron = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
 export const forTests = ['git-lfs', 'fonts-noto-cjk', 'openssh-server'];
 
 /** On Debian and its relatives. Elsewhere a desktop has Electron's libraries, and docs/contributing.md lists the rest. */
@@ -33,9 +33,12 @@ export function installSystemPackages(extra = []) {
   );
   if (missing.length === 0) return;
   const asRoot = process.getuid() === 0;
-  if (asRoot) run('apt-get', ['update']);
+  // One unreachable source fails the update, though the others may have all that is needed.
+  if (asRoot) succeeds('apt-get', ['update'], { stdio: 'inherit' });
   const names = missing.map((name) => spellings(name).find((each) => outputOf('apt-cache', ['show', each])) ?? name);
-  const install = ['install', '--yes', '--no-install-recommends', ...names];
-  if (!asRoot) fail(`Some system packages are missing. Install them with:\n\n  sudo apt-get ${install.join(' ')}\n`);
+  // Where there is no systemd, GTK's dependencies could otherwise replace the init system.
+  const install = ['install', '--yes', '--no-install-recommends', '--no-remove', ...names];
+  const advice = `sudo apt-get update && sudo apt-get ${install.join(' ')}`;
+  if (!asRoot) fail(`Some system packages are missing. Install them with:\n\n  ${advice}\n`);
   run('apt-get', install, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }
