@@ -75,7 +75,7 @@ export const handlers: Handlers<'automation'> = {
 
   async remove({ id }) {
     automations.remove(id);
-    await trimHistory(id, 0);
+    await trimHistory();
   },
 
   preview({ rrule, id }) {

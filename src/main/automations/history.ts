@@ -3,7 +3,7 @@ import { isUnseen } from '../../shared/inbox';
 import { isHeld } from '../storage/locks';
 import { inSlices } from '../system/slices';
 import { threads } from '../threads/store';
-import { type RunRecord, runs } from './store';
+import { automations, type RunRecord, runs } from './store';
 
 const runsRemembered = 100;
 
@@ -30,11 +30,16 @@ export const listRuns = async () =>
     run.state === 'running' && !isHeld(runLock(run.automationId)) ? endAbandoned(run) : run,
   );
 
-/** Unseen runs stay however old they are. */
-export async function trimHistory(automationId: string, keep = runsRemembered): Promise<void> {
-  const own = (await newestFirst()).filter((run) => run.automationId === automationId);
-  await inSlices(own.slice(keep), (run) => {
-    if (run.state !== 'running' && !isUnseen(run, threadOf(run))) runs.remove(run.id);
+/** Keeps each automation's latest runs. An unseen run with a thread stays however old it is, also once its automation is removed. */
+export async function trimHistory(): Promise<void> {
+  const existing = new Set(automations.ids());
+  const counts = new Map<string, number>();
+  await inSlices(await newestFirst(), (run) => {
+    const newer = counts.get(run.automationId) ?? 0;
+    counts.set(run.automationId, newer + 1);
+    const isRecent = newer < runsRemembered;
+    const isKept = isUnseen(run, threadOf(run)) ? isRecent || run.threadId : isRecent && existing.has(run.automationId);
+    if (!isKept && run.state !== 'running') runs.remove(run.id);
   });
 }
 

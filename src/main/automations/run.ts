@@ -96,7 +96,7 @@ async function perform(automation: AutomationRecord, operation: Operation): Prom
   }
   if (threadId && !interrupted) await clearUp(threadId);
   endRun(id, interrupted ? 'interrupted' : error ? 'failed' : 'completed', error);
-  await trimHistory(automation.id);
+  await trimHistory();
   if (error) throw fromErrorData(error);
   return call('thread.get', { id: threadId });
 }

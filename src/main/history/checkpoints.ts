@@ -15,6 +15,8 @@ import { type TurnRecord, turnCount, turnsOf } from '../turns/records';
 /** Of uncommitted files. What is committed or ignored costs nothing. */
 export const checkpointLimit = { bytes: 250_000_000, files: 20_000 };
 
+export const checkpointPrefix = 'turn-';
+
 export interface Checkpoint {
   id: string | null;
   /** Why there is none, where one would be expected. */
@@ -59,7 +61,7 @@ async function capture(threadId: string, checkout: Checkout): Promise<Checkpoint
   if (reason) return { id: null, reason };
   const previous = latestCapture(threadId);
   if (previous && stillHolds(previous, scan.work)) return { id: previous.id };
-  const id = `turn-${newId()}`;
+  const id = checkpointPrefix + newId();
   return saveCapture(id, scan, { previous }).then(
     () => ({ id }),
     (error) => dropCapture(id).then(() => Promise.reject(error)),

@@ -37,7 +37,22 @@ export const tryLockFile = (file: string, flags = 'wx') => keepIfLocked(fs.openS
 
 export function tryAcquire(name: string): Release | null {
   const descriptor = keepIfLocked(open(name));
-  return descriptor === null ? null : () => fs.closeSync(descriptor);
+  if (descriptor === null) return null;
+  if (fs.fstatSync(descriptor).nlink > 0) return () => fs.closeSync(descriptor);
+  // The file was deleted between opening and locking, so it excludes nobody.
+  fs.closeSync(descriptor);
+  return tryAcquire(name);
+}
+
+/** Deletes a lock's file unless it is held. Not for brief locks, nor on Windows, where nobody could open the name for a moment. */
+export function deleteLockFile(name: string): void {
+  const release = process.platform !== 'win32' && !name.startsWith('brief-') && tryAcquire(name);
+  if (!release) return;
+  try {
+    fs.unlinkSync(fileOf(name));
+  } finally {
+    release();
+  }
 }
 
 /** Holds the lock for an instant, so a `tryAcquire` elsewhere can fail once because of it. */

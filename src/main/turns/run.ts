@@ -28,7 +28,7 @@ export interface TurnResult {
 function recordStart({ threadId, place }: Claim, prompt: UserPrompt) {
   closeAbandonedTurn(threadId, true);
   const number = turnCount(threadId) + 1;
-  updateTurn(threadId, number, {});
+  updateTurn(threadId, number, { worktreeId: place.worktree?.id });
   appendContent(threadId, { kind: 'prompt', text: prompt.text, images: prompt.images, turn: number });
   if (place.worktree) worktrees.update(place.worktree.id, { lastUsedAt: Date.now() });
   const thread = threads.update(threadId, ({ title, sideOf }) => ({

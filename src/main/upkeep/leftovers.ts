@@ -1,9 +1,13 @@
 // Deletes what would otherwise pile up. None of it is ever the only copy of someone's work.
+import fs from 'node:fs';
+import path from 'node:path';
+import { trimHistory } from '../automations/history';
+import { deleteSpentCheckpoints } from '../history/spent';
 import { parcelLock, parcelPath } from '../hosts/transfer/chunks';
-import { tryAcquire } from '../storage/locks';
+import { deleteLockFile, tryAcquire } from '../storage/locks';
 import { statePath } from '../storage/paths';
 import { deleteTree } from '../system/delete';
-import { listFolder, lstat } from '../system/files';
+import { listFolder, lstat, makePrivateFolder } from '../system/files';
 import { inSlices } from '../system/slices';
 import { isOfKind, jobs } from '../tools/store';
 import { worktrees } from '../worktrees/store';
@@ -54,8 +58,25 @@ async function deleteTracesOfWorktrees(): Promise<void> {
   });
 }
 
+const deleteLockFiles = () =>
+  inSlices(listFolder(statePath('locks')), (name) => {
+    if (name.endsWith('.lock') && isOlder(statePath('locks', name), 30)) deleteLockFile(path.basename(name, '.lock'));
+  });
+
+/** These read every turn and run on record, so they are looked for once a day. */
+async function deleteHistory(): Promise<void> {
+  const stamp = statePath('cache', 'history-trimmed');
+  if (lstat(stamp) && !isOlder(stamp, 1)) return;
+  makePrivateFolder(path.dirname(stamp));
+  fs.writeFileSync(stamp, new Date().toISOString());
+  await deleteLockFiles();
+  await trimHistory();
+  await deleteSpentCheckpoints(daysAgo(30));
+}
+
 export async function deleteLeftovers(): Promise<void> {
   await deleteScratch();
   await deleteParcels();
   await deleteTracesOfWorktrees();
+  await deleteHistory();
 }
