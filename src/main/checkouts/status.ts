@@ -6,7 +6,7 @@ import { inBackground } from '../git/budget';
 import { type Checkout, currentBranch, operationInProgress } from '../git/checkout';
 import { fileAt, type Name, nameToText } from '../git/names';
 import { gitFields, gitText } from '../git/run';
-import { uncommittedChanges } from '../review/changes';
+import { type Change, uncommittedChanges } from '../review/changes';
 import { pairMoves } from '../review/moves';
 import { inSlices } from '../system/slices';
 
@@ -50,12 +50,14 @@ async function linesInTrackedFiles(root: string, head: string, names: Name[]) {
   return { added: count('+'), removed: count('-') };
 }
 
-/** The new names of files that were moved but not staged. As in the review pane, their lines are unchanged. */
-async function movedFiles(checkout: Checkout, entries: string[]): Promise<Set<Name>> {
-  if (!entries.some((entry) => entry[1] === 'D') || !entries.some((entry) => entry[0] === '?')) return new Set();
-  const changes = await pairMoves(checkout, (await uncommittedChanges(checkout)).unstaged);
-  const untracked = new Set(entries.filter((entry) => entry[0] === '?').map((entry) => entry.slice(3)));
-  return new Set(changes.filter(({ name, before }) => before && untracked.has(name)).map(({ name }) => name));
+/** Git's quick listing shows a moved file twice. These are the new names of such files, paired as in the review pane. */
+async function findMoves(checkout: Checkout, entries: string[]): Promise<{ staged: Name[]; unstaged: Name[] }> {
+  const lists = (pattern: RegExp) => entries.some((entry) => pattern.test(entry));
+  if (!lists(/^.?D/) || !lists(/^(\?|.?A)/)) return { staged: [], unstaged: [] };
+  const { staged, unstaged } = await uncommittedChanges(checkout);
+  const newNames = (changes: Change[]) =>
+    changes.flatMap(({ name, before }) => (before && before.name !== name ? name : []));
+  return { staged: newNames(staged), unstaged: newNames(await pairMoves(checkout, unstaged)) };
 }
 
 async function scan(checkout: Checkout): Promise<CheckoutStatus> {
@@ -68,7 +70,10 @@ async function scan(checkout: Checkout): Promise<CheckoutStatus> {
   const fresh: Name[] = [];
   const tracked: Name[] = [];
   for (const entry of entries) (entry.startsWith('?') || !head ? fresh : tracked).push(entry.slice(3));
-  const moved = await movedFiles(checkout, entries);
+  const moves = await findMoves(checkout, entries);
+  const untracked = new Set(fresh);
+  // Git's own count of lines knows of the other moves.
+  const moved = new Set(moves.unstaged.filter((name) => untracked.has(name)));
   const added = fresh.filter((name) => !moved.has(name));
   const [lines, newLines, movedLines] = await Promise.all([
     linesInTrackedFiles(root, head, tracked),
@@ -79,7 +84,7 @@ async function scan(checkout: Checkout): Promise<CheckoutStatus> {
     root,
     head: head || null,
     branch,
-    changes: entries.length,
+    changes: entries.length - moves.staged.length - moves.unstaged.length,
     added: lines.added + newLines,
     removed: Math.max(0, lines.removed - movedLines),
     operation: operationInProgress(checkout),
