@@ -8,7 +8,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import which from 'which';
-import { cliEntry, createWorld, type World, write } from './world';
+import { writePrograms } from './programs';
+import { cliEntry, createWorld, exists, read, type World, write } from './world';
 
 const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
 const realSsh = which.sync('ssh');
@@ -33,19 +34,14 @@ function unlessGone(look) {
 const parentOf = (pid) =>
   unlessGone(() => Number(/\) [^Z] (\d+)/.exec(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))[1]));
 
-function script(file, text) {
-  write(path.dirname(file), { [path.basename(file)]: `#!/bin/sh\n${text}\n` });
-  fs.chmodSync(file, 0o755);
-}
-
-/** The host is called `big`. Changes `world.env`, so that `ssh` reads the world's configuration and no other. */
-export async function startHost(world: Pick<World, 'root' | 'env' | 'local'>, parent?: string) {
+/** Changes `world.env`, so that `ssh` reads the world's configuration and no other. */
+export async function startHost(world: Pick<World, 'root' | 'env' | 'local'>, parent?: string, name = 'big') {
   const host = createWorld(parent);
   fs.rmSync(host.local, { recursive: true });
   host.git(host.root, 'clone', '--quiet', '--no-local', world.local, host.local);
   host.cli('env', 'list', '-C', host.local);
   const [ssh, sshd] = [path.join(world.root, '.ssh'), path.join(host.root, 'sshd')];
-  for (const key of [`${ssh}/id`, `${sshd}/key`]) {
+  for (const key of [`${ssh}/id`, `${sshd}/key`].filter((file) => !fs.existsSync(file))) {
     fs.mkdirSync(path.dirname(key), { recursive: true });
     execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', '', '-f', key]);
   }
@@ -64,9 +60,10 @@ SetEnv HOME=${host.root} SHELL=/bin/sh
 ForceCommand cd && exec /bin/sh -c "$SSH_ORIGINAL_COMMAND"
 `,
   });
+  const earlier = (file) => (exists(ssh, file) ? read(ssh, file) : '');
   write(ssh, {
-    known_hosts: `[127.0.0.1]:${port} ${fs.readFileSync(`${sshd}/key.pub`)}`,
-    config: `Host big
+    known_hosts: `${earlier('known_hosts')}[127.0.0.1]:${port} ${fs.readFileSync(`${sshd}/key.pub`)}`,
+    config: `${earlier('config')}Host ${name}
   HostName 127.0.0.1
   Port ${port}
   User ${os.userInfo().username}
@@ -82,14 +79,14 @@ ForceCommand cd && exec /bin/sh -c "$SSH_ORIGINAL_COMMAND"
   const tap = path.join(world.root, 'tap.json');
   const sshLine = `${quote(realSsh)} -F ${quote(`${ssh}/config`)} "$@"`;
   const tapLine = [process.execPath, path.resolve('test/support/ssh-tap.mjs'), tap].map(quote).join(' ');
-  script(path.join(bin, 'ssh'), `[ -e ${quote(tap)} ] && exec ${tapLine} ${sshLine}\nexec ${sshLine}`);
+  writePrograms(bin, { ssh: `[ -e ${quote(tap)} ] && exec ${tapLine} ${sshLine}\nexec ${sshLine}` });
   world.env.PATH = `${bin}${path.delimiter}${world.env.PATH}`;
 
   /** Call it again after changing `env`. The process ids are noted so that the test can end what it started. */
   function install() {
     const variables = Object.entries(host.env).map((pair) => quote(pair.join('=')));
     const run = `exec env -i ${variables.join(' ')} ${quote(process.execPath)} ${quote(cliEntry)} "$@"`;
-    script(path.join(host.root, 'bin/coppice'), `echo $$ $PPID >> ${quote(`${sshd}/sessions`)}\n${run}`);
+    writePrograms(host.root, { 'bin/coppice': `echo $$ $PPID >> ${quote(`${sshd}/sessions`)}\n${run}` });
     write(host.root, { '.profile': 'PATH="$HOME/bin:/usr/bin:/bin"\nprintf "Welcome to big"\n' });
   }
 

@@ -10,6 +10,7 @@ import { disconnect } from '../../../src/main/hosts/connections';
 import { transfers } from '../../../src/main/hosts/store';
 import { appendContent, transcriptFile } from '../../../src/main/transcripts/store';
 import { refusal } from '../../support/engine';
+import { writePrograms } from '../../support/programs';
 import { items, runTurn, until, untilTurns } from '../../support/turns';
 import { cliEntry, exists, read, write } from '../../support/world';
 import { bringHome, current, send, twoMachines } from './support';
@@ -180,8 +181,7 @@ test('an unknown host key, a missing Coppice and another version are each refuse
     code: 'host_incompatible',
     message: expect.stringContaining('npm install --global'),
   });
-  write(big.root, { old: '#!/bin/sh\necho; echo \'{"coppice":"0.0.1"}\'; cat' });
-  fs.chmodSync(path.join(big.root, 'old'), 0o755);
+  writePrograms(big.root, { old: 'echo; echo \'{"coppice":"0.0.1"}\'; cat' });
   expect((await add({ program: '~/old' })).message).toContain('big has Coppice 0.0.1');
   write(world.root, { '.ssh/known_hosts': '' });
   expect((await add()).message).toContain('does not accept its host key');

@@ -4,8 +4,8 @@ import { shutDown } from '../../../src/main/turns/shutdown';
 import { startHost } from '../../support/host';
 import { turnWorld } from '../../support/turns';
 
-export async function withHost(world, parent?) {
-  const big = await startHost(world, parent);
+export async function withHost(world, parent?, name?) {
+  const big = await startHost(world, parent, name);
   process.env.PATH = world.env.PATH;
   onTestFinished(async () => {
     await shutDown();

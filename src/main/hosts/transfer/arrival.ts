@@ -5,7 +5,6 @@ import type { Input } from '../../../shared/contract';
 import { CoppiceError, toErrorData } from '../../../shared/errors';
 import { type Scan, scanCheckout } from '../../capture/scan';
 import { listChanges, summarise } from '../../capture/work';
-import { chooseEnvironment } from '../../environments/choose';
 import { requireNewBranchName } from '../../git/branch-names';
 import { type Checkout, findCheckout } from '../../git/checkout';
 import { branchTips } from '../../git/refs';
@@ -63,14 +62,8 @@ export async function requireRoom(destination: Destination, { branch, swap }: Re
   if (scan && displaces(destination) && !swap) throw destinationDirty(scan.checkout.root, scan.work);
 }
 
-/** Null unless the worktree is new, comes back, or was never set up. */
-export async function environmentToSetUp(
-  { project, scan, earlier }: Destination,
-  wanted: Pick<ThreadRecord, 'environment' | 'noSetup'>,
-) {
-  if (wanted.noSetup || (scan && !earlier?.owesSetup)) return null;
-  return chooseEnvironment(project, wanted.environment ?? undefined);
-}
+/** The worktree is new, comes back, or was never set up. */
+export const needsSetup = ({ scan, earlier }: Destination) => !scan || earlier?.owesSetup === true;
 
 export async function describeArrival(request: Request, { signal }: Operation): Promise<Arrival> {
   const destination = await observeDestination(request, signal);

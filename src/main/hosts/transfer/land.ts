@@ -7,6 +7,7 @@ import { changedMeanwhile, retryIfChanged } from '../../capture/changed';
 import { displayPath, sameContent, versionAt } from '../../capture/contents';
 import { allFiles, onBranch, type Source } from '../../capture/work';
 import { bringBack } from '../../cleanup/bring-back';
+import { chooseEnvironment } from '../../environments/choose';
 import { beginSetup } from '../../environments/setup';
 import { fileAt, nameToText } from '../../git/names';
 import { claimBranch } from '../../handoff/branches';
@@ -28,11 +29,11 @@ import { furnish } from '../../worktrees/create';
 import { newWorktreeRecord, reserveWorktree } from '../../worktrees/reserve';
 import { findSpare } from '../../worktrees/spare';
 import { surveyCommit } from '../../worktrees/survey';
-import { type Destination, displaces, environmentToSetUp, observeDestination, requireRoom } from './arrival';
+import { type Destination, displaces, needsSetup, observeDestination, requireRoom } from './arrival';
 import { parcelLock, parcelPath } from './chunks';
 import { localOf } from './commits';
 import { checkParcel, type Parcel } from './parcel';
-import { ignoredAmong } from './sendable';
+import { ignoredIn } from './sendable';
 import { holdsTicket } from './ticket';
 import { type Unpacked, unpack } from './unpack';
 
@@ -86,7 +87,7 @@ async function carryOut(
     const { ignored } = await surveyCommit(local, head, signal);
     warnings.push(...(await furnish(transaction, project, scan, ignored, operation)));
   }
-  const hidden = (await ignoredAmong(record.path, source.work)).map(nameToText);
+  const hidden = (await ignoredIn(record.path, source.work)).map(nameToText);
   if (hidden.length > 0)
     warnings.push(`Git ignores ${nameSome(hidden)} on this machine, so a later handoff will not take that along.`);
 
@@ -125,10 +126,10 @@ async function attempt(landing: Landing): Promise<void> {
   let destination = await observeDestination(input, operation.signal);
   await requireRoom(destination, input);
   const { project, local, record } = destination;
-  const environment = await environmentToSetUp(destination, {
-    ...parcel.thread,
-    noSetup: input.noSetup || parcel.thread.noSetup,
-  });
+  const isUnprepared = needsSetup(destination) && !parcel.thread.noSetup;
+  const owesSetup = isUnprepared && input.noSetup === true;
+  const environment =
+    isUnprepared && !owesSetup ? await chooseEnvironment(project, parcel.thread.environment ?? undefined) : null;
   if (record && !destination.scan) {
     landing.warnings.push(...(await bringBack(project, record, operation)).warnings);
     threads.update(input.threadId, { owesSetup: true });
@@ -136,7 +137,7 @@ async function attempt(landing: Landing): Promise<void> {
     await requireRoom(destination, input);
   }
   const setup = environment?.hasSetup ? 'pending' : null;
-  const fields = { setup, owesSetup: false, ...(environment && { environment: environment.name }) } as const;
+  const fields = { setup, owesSetup, ...(environment && { environment: environment.name }) } as const;
   const warnings = await transact(local.repository, (transaction) =>
     carryOut(transaction, destination, landing, fields),
   );

@@ -1,4 +1,5 @@
 // A handoff to a host, back from one, or from one to another by way of this computer.
+
 import type { Input } from '../../../shared/contract';
 import { fromErrorData } from '../../../shared/errors';
 import type { Thread } from '../../../shared/model';
@@ -7,6 +8,7 @@ import type { Operation } from '../../operation';
 import { withLock } from '../../storage/locks';
 import { threads } from '../../threads/store';
 import { viewThread } from '../../threads/view';
+import { appendNotice } from '../../transcripts/store';
 import { useHost } from '../manage';
 import { shareTrust } from '../projects';
 import { transferLock } from '../store';
@@ -24,10 +26,9 @@ async function travel(request: Input<'handoff.run'>, operation: Operation): Prom
   if (from.host === to.host) return;
   const ownProjectId = threads.get(threadId).projectId;
   const branch = plan.branch;
+  const passing = from.host !== undefined && (to.host !== undefined || request.to === 'local');
 
   if (from.host) {
-    const passing = to.host !== undefined || request.to === 'local';
-    const hadWorktree = threads.get(threadId).worktreeId !== null;
     const notice = `Handed back from ${from.host} to the worktree`;
     const landing = {
       threadId,
@@ -38,14 +39,24 @@ async function travel(request: Input<'handoff.run'>, operation: Operation): Prom
       notice,
     };
     await cross({ from, to: here, host: from.host, landing }, operation);
-    if (passing && !hadWorktree) threads.update(threadId, { owesSetup: true });
   }
-  if (to.host) {
-    await shareTrust(await useHost(to.host, operation.signal), ownProjectId, projectId);
-    const landing = { threadId, projectId, branch, swap, noSetup, notice: `Handed off to ${to.host}` };
-    await cross({ from: here, to, host: to.host, landing }, operation);
+  try {
+    if (to.host) {
+      await shareTrust(await useHost(to.host, operation.signal), ownProjectId, projectId);
+      const landing = { threadId, projectId, branch, swap, noSetup, notice: `Handed off to ${to.host}` };
+      await cross({ from: here, to, host: to.host, landing }, operation);
+    }
+    if (request.to === 'local') await handOff({ ...request, branch: branch ?? undefined }, operation);
+  } catch (error) {
+    if (passing && branch && !threads.get(threadId).leaving) {
+      appendNotice(
+        threadId,
+        'warning',
+        `The thread stopped here on its way. Name the branch ${branch} when you hand it on.`,
+      );
+    }
+    throw error;
   }
-  if (request.to === 'local') await handOff({ ...request, branch: branch ?? undefined }, operation);
 }
 
 export async function handOffAcross(request: Input<'handoff.run'>, operation: Operation): Promise<Thread> {

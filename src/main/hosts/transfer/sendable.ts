@@ -6,17 +6,15 @@ import { displayPath } from '../../capture/contents';
 import type { Scan } from '../../capture/scan';
 import { tiedToItsPath } from '../../capture/walk';
 import type { Work } from '../../capture/work';
-import { type Name, nulSeparated } from '../../git/names';
-import { gitFields } from '../../git/run';
+import { ignoredAmong } from '../../git/ignored';
+import type { Name } from '../../git/names';
 
 /** The work's untracked files that the checkout's rules ignore. */
-export async function ignoredAmong(root: string, { files }: Work): Promise<Name[]> {
-  // The prefix keeps a name that starts with a colon from being read as pathspec magic.
-  const names = files.flatMap(({ name, kind, untracked }) => (untracked && kind !== 'folder' ? `./${name}` : []));
-  if (names.length === 0) return [];
-  const args = ['check-ignore', '--no-index', '-z', '--stdin'];
-  return (await gitFields(root, args, { input: nulSeparated(names), expect: [1] })).map((name) => name.slice(2));
-}
+export const ignoredIn = (root: string, { files }: Work) =>
+  ignoredAmong(
+    root,
+    files.flatMap(({ name, kind, untracked }) => (untracked && kind !== 'folder' ? name : [])),
+  );
 
 function cannotSend(root: string, name: Name, cause: string): CoppiceError {
   const path = displayPath(root, name);
@@ -35,7 +33,7 @@ export async function requireSendable(
       'it is a Git repository of its own, whose settings may hold credentials, or is named like one. Ignore it, move it, or make it a submodule.';
     throw cannotSend(root, odd.name.replace(/\/\.git(\/.*)?$/s, ''), cause);
   }
-  const [ignored] = await ignoredAmong(root, work);
+  const [ignored] = await ignoredIn(root, work);
   if (ignored)
     throw cannotSend(root, ignored, 'it is ignored now, but its removal from Git is only staged. Commit that first.');
   for (const inner of submodules.values()) await requireSendable(inner, leavesWhole);

@@ -1,0 +1,13 @@
+import { type Name, nulSeparated } from './names';
+import { gitFields } from './run';
+
+/** The names that the checkout's rules ignore. Without `byRulesAlone`, tracked ones are left out. */
+export async function ignoredAmong(root: string, names: Name[], { byRulesAlone = true } = {}): Promise<Name[]> {
+  if (names.length === 0) return [];
+  // The prefix keeps a name that starts with a colon from being read as pathspec magic.
+  const input = nulSeparated(names.map((name) => `./${name}`));
+  const args = ['check-ignore', ...(byRulesAlone ? ['--no-index'] : []), '-z', '--stdin'];
+  // With the index, Git gives up at a path inside a submodule. That and the later ones then count as not ignored.
+  const ignored = await gitFields(root, args, { input, expect: byRulesAlone ? [1] : [1, 128] });
+  return ignored.map((name) => name.slice(2));
+}

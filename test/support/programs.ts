@@ -1,0 +1,11 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { write } from './world';
+
+/** Writes shell scripts that can be run, such as hooks and stand-ins for other programs. */
+export function writePrograms(folder, scripts: Record<string, string>) {
+  for (const [name, script] of Object.entries(scripts)) {
+    write(folder, { [name]: `#!/bin/sh\n${script}\n` });
+    fs.chmodSync(path.join(folder, name), 0o755);
+  }
+}
