@@ -37,12 +37,17 @@ test('status counts files and lines, and leaves the index alone', async () => {
   expect(fs.readFileSync(path.join(local, '.git/index'))).toEqual(index);
 });
 
-test('status counts no lines for a file that was only moved', async () => {
-  const { local } = engineWorld();
+test('status counts a moved file as one change with no lines, staged or not', async () => {
+  const { local, git } = engineWorld();
+  git(local, 'mv', 'a.txt', 'moved.txt');
   fs.renameSync(path.join(local, 'lines.txt'), path.join(local, '行.txt'));
   fs.rmSync(path.join(local, 'd.txt'));
   write(local, { 'new.txt': 'one\ntwo\n' });
-  expect(await call('checkout.status', { target: await targetAt(local) })).toMatchObject({ added: 2, removed: 1 });
+  expect(await call('checkout.status', { target: await targetAt(local) })).toMatchObject({
+    changes: 4,
+    added: 2,
+    removed: 1,
+  });
 });
 
 test('status answers without Git and before the first commit', async () => {
@@ -93,7 +98,7 @@ test("another process's changes become events", async () => {
   const { local, cli } = engineWorld();
   const events = [];
   onTestFinished(subscribe((event) => events.push(event)));
-  const stop = await watchState();
+  const stop = watchState();
   const { id } = cli('new', '-C', local, '--agent', 'shell');
   cli('config', 'set', 'branchPrefix', 'me/');
   const expected = [

@@ -5,7 +5,7 @@ import { subscribe } from '../events';
 import { readSettings } from '../settings/store';
 import { threads } from '../threads/store';
 import { activeTurns, isRunning } from '../turns/activity';
-import { inBursts } from '../watch/folders';
+import { inBursts } from '../watch/bursts';
 import { ask } from './intents';
 import { mainWindow } from './window';
 
@@ -15,7 +15,7 @@ let blocker: number | undefined;
 
 function notify(threadId: string, needsApproval: boolean): void {
   if (mainWindow()?.isFocused() || !readSettings().notifications) return;
-  const thread = threads.find(threadId);
+  const thread = threads.findReadable(threadId);
   if (!thread || (!needsApproval && (thread.sideOf || thread.outcome === 'interrupted'))) return;
   const ending = thread.outcome === 'failed' ? t('The turn failed.') : t('The turn has finished.');
   const notification = new Notification({

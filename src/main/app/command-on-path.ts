@@ -1,4 +1,5 @@
 // Puts the `coppice` command on the PATH. The installed app's launchers are in resources/bin.
+
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -8,35 +9,19 @@ import { app } from 'electron';
 import { bin } from '../../../package.json';
 import type { InstalledCommand } from '../../shared/bridge';
 import { CoppiceError, hasCode } from '../../shared/errors';
-import { deleteTree } from '../system/delete';
 import { isInside, lstat, realPath } from '../system/files';
-import { appFile } from './page';
+import { appImage, copies, copyOfAppImage } from './app-image';
+import { appFile } from './files';
 import { shellEnvironment } from './shell-environment';
 
 const run = promisify(execFile);
 const mac = process.platform === 'darwin';
 const commandFolder = () => (mac ? '/usr/local/bin' : path.join(os.homedir(), '.local', 'bin'));
 const launcherIn = (resources: string) => path.join(resources, 'bin', 'coppice');
-const copies = () => path.join(process.env.XDG_DATA_HOME || path.join(os.homedir(), '.local/share'), 'coppice', 'app');
-
-/** The variable alone may come from another AppImage, such as the terminal that started Coppice. */
-const appImage = () =>
-  process.env.APPDIR === path.dirname(process.execPath) && app.isPackaged ? process.env.APPIMAGE : undefined;
-
-/** An AppImage's files are there only while it runs, so the command gets a copy, with a link back for `coppice open`. */
-async function copyOfAppImage(image: string): Promise<string> {
-  const copy = path.join(copies(), app.getVersion());
-  if (realPath(path.join(copy, 'AppImage')) !== realPath(image)) {
-    await deleteTree(copies());
-    await fs.promises.cp(path.dirname(process.execPath), copy, { recursive: true, verbatimSymlinks: true });
-    fs.symlinkSync(image, path.join(copy, 'AppImage'));
-  }
-  return launcherIn(path.join(copy, 'resources'));
-}
 
 async function findLauncher(): Promise<string> {
   const image = appImage();
-  if (image) return copyOfAppImage(image);
+  if (image) return launcherIn(path.join(await copyOfAppImage(image), 'resources'));
   if (!app.isPackaged) {
     fs.chmodSync(appFile(bin.coppice), 0o755);
     return appFile(bin.coppice);

@@ -1,12 +1,13 @@
 // Closing the window never ends a turn. Only Quit does, and it asks first.
-import { setTimeout as delay } from 'node:timers/promises';
-import { app, type BrowserWindow, dialog, Menu, nativeImage, Tray } from 'electron';
+
+import { app, type BrowserWindow, dialog, Menu, Tray } from 'electron';
 import { t, tn } from '../../shared/i18n';
 import { hasActiveAutomations } from '../automations/store';
+import { atMost } from '../system/waiting';
 import { activeTurns } from '../turns/activity';
 import { shutDown } from '../turns/shutdown';
+import { appIcon } from './files';
 import { cancelCalls } from './ipc';
-import { appFile } from './page';
 import { saveRemembered } from './remembered';
 import { rememberBounds, showWindow } from './window';
 
@@ -36,7 +37,7 @@ const endWork = () => [
 
 /** Off macOS there is no Dock, so a tray icon shows that the app is still there. */
 function waitInTray(window: BrowserWindow): void {
-  const tray = new Tray(nativeImage.createFromPath(appFile('resources', 'icon.png')).resize({ width: 32 }));
+  const tray = new Tray(appIcon(32));
   tray.setToolTip('Coppice');
   tray.setContextMenu(
     Menu.buildFromTemplate([
@@ -59,7 +60,7 @@ export function manageLifetime(window: BrowserWindow, stopUpkeep: () => Promise<
     }
     rememberBounds();
     window.hide();
-    await Promise.race([Promise.allSettled([...endWork(), stopUpkeep()]), delay(patienceMs)]);
+    await atMost(Promise.allSettled([...endWork(), stopUpkeep()]), patienceMs);
     await saveRemembered().catch(console.error);
     phase = 'done';
     app.quit();

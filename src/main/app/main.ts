@@ -6,6 +6,7 @@ import { followArguments, followLink } from './intents';
 import { serveWindow } from './ipc';
 import { loadLanguage } from './language';
 import { registerPageScheme, servePage } from './page';
+import { restrictSession } from './session';
 import { loadShellEnvironment } from './shell-environment';
 import { createWindow, showWindow } from './window';
 
@@ -24,6 +25,7 @@ async function start(): Promise<void> {
   followArguments(process.argv);
   await app.whenReady();
   await loadLanguage();
+  restrictSession();
   servePage();
   serveWindow();
   createWindow();

@@ -1,7 +1,9 @@
 // The window's files, under a scheme of their own so that the page has no access to file: URLs.
+
 import path from 'node:path';
-import { app, protocol, session } from 'electron';
+import { app, protocol } from 'electron';
 import { isInside } from '../system/files';
+import { appFile } from './files';
 
 // Electron's own, which reads inside app.asar. The build gives every import the plain one.
 const fs = process.getBuiltinModule('fs').promises;
@@ -29,8 +31,6 @@ const contentTypes: Record<string, string> = {
   '.svg': 'image/svg+xml',
 };
 
-export const appFile = (...parts: string[]) => path.join(app.getAppPath(), ...parts);
-
 export function registerPageScheme(): void {
   protocol.registerSchemesAsPrivileged([{ scheme, privileges: { standard: true, secure: true, codeCache: true } }]);
 }
@@ -45,11 +45,4 @@ export function servePage(): void {
     const type = contentTypes[path.extname(file)] ?? 'application/octet-stream';
     respond({ data: content, headers: { 'content-type': type, 'content-security-policy': policy } });
   });
-  const allowed = (permission: string) => permission === 'clipboard-sanitized-write';
-  session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(allowed(permission)));
-  session.defaultSession.setPermissionCheckHandler((_contents, permission) => allowed(permission));
-  // Off macOS the spelling checker would download its dictionaries from Google.
-  if (process.platform === 'darwin') return;
-  session.defaultSession.setSpellCheckerEnabled(false);
-  session.defaultSession.setSpellCheckerLanguages([]);
 }

@@ -23,6 +23,7 @@ export function startServices(): void {
     console.error(`The window's process ended: ${reason}`);
     if (reason === 'crashed' || reason === 'oom') window.webContents.reload();
   });
-  watchState().catch(console.error);
   if (process.env.APPIMAGE) import('./command-on-path').then((it) => it.refreshCommand()).catch(console.error);
+  // Last, since the system may be out of watches. The log then says so.
+  watchState();
 }

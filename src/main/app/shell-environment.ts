@@ -1,5 +1,5 @@
 // An app started from the Dock or a launcher lacks the PATH and keys that the user's shell profile sets.
-import { setTimeout as delay } from 'node:timers/promises';
+import { atMost } from '../system/waiting';
 
 const limitMs = 5000;
 const ofThatShell = /^(_|PWD|OLDPWD|SHLVL|COPPICE_HOME|ELECTRON_\w+|DISABLE_AUTO_UPDATE|ZSH_TMUX_\w+)$/;
@@ -16,7 +16,7 @@ async function merge(): Promise<void> {
 export function loadShellEnvironment(): void {
   // Started from a terminal, it has that environment already, with whatever was activated there since.
   if (process.platform === 'win32' || process.env.TERM) return;
-  loaded = Promise.race([merge().catch(console.error), delay(limitMs, null, { ref: false })]);
+  loaded = atMost(merge().catch(console.error), limitMs);
 }
 
 /** Resolves when programs can be started with the user's environment, or when the shell has taken too long. */

@@ -1,7 +1,8 @@
-import { BrowserWindow, nativeImage, nativeTheme, screen } from 'electron';
+import { BrowserWindow, nativeTheme, screen } from 'electron';
 import * as z from 'zod/mini';
 import { readSettings } from '../settings/store';
-import { appFile, pageUrl } from './page';
+import { appFile, appIcon } from './files';
+import { pageUrl } from './page';
 import { remember, remembered } from './remembered';
 
 const storedBounds = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() });
@@ -34,7 +35,7 @@ export function createWindow(): void {
     autoHideMenuBar: true,
     ...(process.platform === 'darwin'
       ? { titleBarStyle: 'hiddenInset', trafficLightPosition: { x: 16, y: 16 } }
-      : { icon: nativeImage.createFromPath(appFile('resources', 'icon.png')).resize({ width: 128, quality: 'good' }) }),
+      : { icon: appIcon(128) }),
     webPreferences: {
       preload: appFile('out', 'preload', 'bridge.cjs'),
       sandbox: true,

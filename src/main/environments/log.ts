@@ -1,9 +1,10 @@
 // Scripts write straight to a file, so that any process can follow them and a server left running holds no pipe open.
-import fs from 'node:fs';
+
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 import { statePath } from '../storage/paths';
-import { unlessAbsent } from '../system/files';
+import { lstat } from '../system/files';
+import { readRange } from '../system/read-range';
 
 const maxReadBytes = 64_000;
 
@@ -14,15 +15,11 @@ export function logReader(file: string): () => string {
   const decoder = new StringDecoder();
   let position = 0;
   return () => {
-    const descriptor = unlessAbsent(() => fs.openSync(file, 'r'));
-    if (descriptor === undefined) return '';
-    const { size } = fs.fstatSync(descriptor);
+    const size = lstat(file)?.size ?? 0;
     const from = Math.max(size < position ? 0 : position, size - maxReadBytes);
-    const bytes = Buffer.alloc(size - from);
-    fs.readSync(descriptor, bytes, 0, bytes.length, from);
-    fs.closeSync(descriptor);
+    const bytes = readRange(file, from, size);
     const gap = from > position ? '…\n' : '';
-    position = size;
+    position = from + bytes.length;
     return gap + stripVTControlCharacters(decoder.write(bytes));
   };
 }

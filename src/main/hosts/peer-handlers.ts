@@ -6,16 +6,17 @@ import { acceptTrust, matchProjects } from './projects';
 import { describeArrival } from './transfer/arrival';
 import { readChunk, writeChunk } from './transfer/chunks';
 import { hasCommits, offerCommits, threadContains } from './transfer/commits';
-import { conclude, describeDeparture, freeze } from './transfer/departure';
+import { conclude } from './transfer/conclude';
+import { describeDeparture, freeze } from './transfer/departure';
 import { land } from './transfer/land';
 import { pack } from './transfer/pack';
 import { expectParcel, outcomeOf } from './transfer/ticket';
 
 export const handlers: Handlers<'peer'> = {
   async watch(_input, { signal }) {
-    const stop = await (await import('../watch/state')).watchState();
+    const stop = (await import('../watch/state')).watchState();
     await whenAborted(signal);
-    await stop();
+    stop();
   },
   match: matchProjects,
   trust: acceptTrust,

@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
-import os from 'node:os';
 import path from 'node:path';
 import type { FileDiff, Side } from '../../shared/commands/review';
 import { wholeBody } from '../../shared/diff';
@@ -10,6 +9,7 @@ import { modes } from '../git/index-file';
 import { nameToText } from '../git/names';
 import { findCommit } from '../git/refs';
 import { runGit } from '../git/run';
+import { withScratch } from '../storage/scratch';
 import { plainDiff } from './changes';
 import { isRegular, isWorking, openSide, type PresentSide } from './sides';
 
@@ -40,16 +40,12 @@ async function bodyFromGit(folder: string, args: string[], more = {}): Promise<B
   return stdout.subarray(header < 0 ? stdout.length : stdout.indexOf('\n', header + 1) + 1);
 }
 
-async function bodyFromBytes(before: Buffer, after: Buffer, flags: string[]): Promise<Buffer> {
-  const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'coppice-diff-'));
-  try {
+const bodyFromBytes = (before: Buffer, after: Buffer, flags: string[]) =>
+  withScratch(async (folder) => {
     await Promise.all([fs.writeFile(path.join(folder, 'a'), before), fs.writeFile(path.join(folder, 'b'), after)]);
     const unconverted = { 'core.autocrlf': 'false', 'core.attributesFile': '/dev/null' };
-    return await bodyFromGit(folder, [...flags, '--text', '--no-index', '--', 'a', 'b'], unconverted);
-  } finally {
-    await fs.rm(folder, { recursive: true, force: true });
-  }
-}
+    return bodyFromGit(folder, [...flags, '--text', '--no-index', '--', 'a', 'b'], unconverted);
+  });
 
 const isPlainWorkingFile = (side: PresentSide) =>
   isWorking(side) && isRegular(side) && isUtf8(Buffer.from(side.name, 'latin1'));

@@ -2,7 +2,6 @@ import type { Overlap } from '../../shared/commands/review';
 import type { Checkout } from '../git/checkout';
 import { nameToText } from '../git/names';
 import { listProjects } from '../projects/store';
-import { inSlices } from '../system/slices';
 import { placeOf, requireCheckout } from '../threads/place';
 import { type ThreadRecord, threads } from '../threads/store';
 import { isRunning } from '../turns/activity';
@@ -33,14 +32,10 @@ function recentChanges(thread: ThreadRecord, checkout: Checkout): Promise<Change
 async function liveNeighbours(thread: ThreadRecord): Promise<ThreadRecord[]> {
   const projects = listProjects();
   const familyOf = (id: string) => projects.find((project) => project.id === id)?.parentId ?? id;
-  const found: ThreadRecord[] = [];
-  await inSlices(threads.ids(), (id) => {
-    const other = threads.findReadable(id);
-    if (!other || other.archived || id === thread.id) return;
-    if (familyOf(other.projectId) === familyOf(thread.projectId) && (other.worktreeId || isRunning(id)))
-      found.push(other);
-  });
-  return found;
+  const isLive = ({ id, archived, worktreeId }: ThreadRecord) => !archived && (worktreeId || isRunning(id));
+  return (await threads.listInSlices()).filter(
+    (other) => other.id !== thread.id && familyOf(other.projectId) === familyOf(thread.projectId) && isLive(other),
+  );
 }
 
 export async function findOverlaps(thread: ThreadRecord, checkout: Checkout, signal: AbortSignal): Promise<Overlap[]> {

@@ -1,4 +1,5 @@
 // The agents' tools, over MCP. Every reply is JSON in the text content.
+
 import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
@@ -11,7 +12,8 @@ import { threads } from '../threads/store';
 import { proseLimit } from '../transcripts/limits';
 import type { Caller } from './caller';
 import { requestHandoff } from './handoff';
-import { deepestThread, listThreads, mostThreads, startChild } from './threads';
+import { listThreads } from './list-threads';
+import { deepestThread, mostThreads, startChild } from './threads';
 import { creationStatus, listWorktrees, mostWorktrees, requestWorktree } from './worktrees';
 
 const reply = (value: unknown) => ({ content: [{ type: 'text' as const, text: JSON.stringify(value) }] });

@@ -49,3 +49,5 @@ export const isOfKind =
     job.task.kind === kind;
 
 export const jobs = recordFolder('tool-jobs', jobRecord, () => ({ type: 'toolJobs.changed' }));
+
+export const threadJobs = () => jobs.list().filter(isOfKind('thread'));

@@ -14,17 +14,14 @@ import { startInNewWorktree } from '../threads/start';
 import { type ThreadRecord, threads } from '../threads/store';
 import { titleOf } from '../threads/view';
 import { requirePrompt } from '../transcripts/limits';
-import { itemsFromEnd } from '../transcripts/pages';
 import { appendNotice } from '../transcripts/store';
 import { worktrees } from '../worktrees/store';
 import { agentFor, type Caller, checkoutOf, environmentOf } from './caller';
-import { addJob, settled, startJob } from './jobs';
-import { isOfKind, type JobOf, jobs } from './store';
+import { addJob, startJob } from './jobs';
+import { type JobOf, threadJobs } from './store';
 
 export const mostThreads = 8;
 export const deepestThread = 2;
-const longestAnswer = 4000;
-const longestList = 100;
 
 interface ThreadRequest {
   prompt: string;
@@ -33,8 +30,6 @@ interface ThreadRequest {
   agent?: string;
   model?: string;
 }
-
-const threadJobs = () => jobs.list().filter(isOfKind('thread'));
 
 /** Where a new thread would stand among those that tools started. Refuses past the limits. */
 function placeInFamily({ project, thread }: Caller) {
@@ -109,39 +104,4 @@ export async function runChild(caller: Caller, { task }: JobOf<'thread'>, operat
     if (environment.hasSetup) beginSetup(threadId);
   }
   await call('turn.run', { threadId, text: prompt }, operation);
-}
-
-function lastAnswer(threadId: string): string | null {
-  for (const item of itemsFromEnd(threadId)) {
-    if (item.kind === 'prompt' && item.turn) break;
-    if (item.kind === 'end' && item.error) return item.error.message;
-    if (item.kind === 'message' || (item.kind === 'command' && item.typed)) return item.text.slice(-longestAnswer);
-  }
-  return null;
-}
-
-/** Only the threads that the caller started show what they answered. */
-export async function listThreads({ project, thread: self }: Caller) {
-  const own = threadJobs().filter(({ callerId }) => callerId === (self?.id ?? null));
-  const started = new Map(own.map((job) => [job.task.threadId, settled(job)]));
-  const all = (await call('thread.list', {})).filter(({ projectId }) => projectId === project.id);
-  const listed = all.filter(({ id }, index) => index < longestList || started.has(id) || id === self?.id);
-  const data = listed.map(({ id, title, location, cwd, branch, running, needsApproval, outcome }) => {
-    const job = started.get(id);
-    const waiting = job && (job.state === 'failed' ? 'failed' : job.state !== 'done' && 'running');
-    const status = needsApproval ? 'needs_approval' : running ? 'running' : (outcome ?? (waiting || 'idle'));
-    const answer = job && { answer: lastAnswer(id) ?? job.error?.message ?? null };
-    return {
-      threadId: id,
-      title,
-      status,
-      location,
-      cwd,
-      branch,
-      isYou: id === self?.id,
-      startedByYou: Boolean(job),
-      ...answer,
-    };
-  });
-  return { data, omitted: all.length - listed.length };
 }

@@ -1,7 +1,7 @@
 // Reads a transcript a page at a time, by byte offsets, so that its length does not matter.
-import fs from 'node:fs';
+
 import type { Item } from '../../shared/transcript';
-import { unlessAbsent } from '../system/files';
+import { readRange } from '../system/read-range';
 import { parseLine, transcriptFile, transcriptSize } from './store';
 
 export interface Page {
@@ -12,17 +12,6 @@ export interface Page {
 
 const pageBytes = 128 * 1024;
 const newline = 0x0a;
-
-function readRange(threadId: string, start: number, end: number): Buffer {
-  const descriptor = unlessAbsent(() => fs.openSync(transcriptFile(threadId), 'r'));
-  if (descriptor === undefined) return Buffer.alloc(0);
-  try {
-    const bytes = Buffer.allocUnsafe(Math.max(0, end - start));
-    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
 
 function damageNotice(threadId: string, offset: number): Item {
   const text = `An entry here cannot be read. It is kept as it is in ${transcriptFile(threadId)}.`;
@@ -47,7 +36,7 @@ function parsePage(threadId: string, bytes: Buffer, start: number, growing: bool
 export function pageBefore(threadId: string, end: number, count: number, growing = false): Page {
   for (let length = pageBytes; ; length *= 4) {
     const start = Math.max(0, end - length);
-    const bytes = readRange(threadId, start, end);
+    const bytes = readRange(transcriptFile(threadId), start, end);
     let from = bytes.length;
     for (let taken = 0; taken < count && from > 0; taken++) {
       const previous = from > 1 ? bytes.lastIndexOf(newline, from - 2) : -1;
@@ -61,7 +50,7 @@ export function pageBefore(threadId: string, end: number, count: number, growing
 export function pageAfter(threadId: string, start: number, growing = false): Page {
   const size = transcriptSize(threadId);
   for (let length = pageBytes; ; length *= 4) {
-    const bytes = readRange(threadId, start, Math.min(size, start + length));
+    const bytes = readRange(transcriptFile(threadId), start, Math.min(size, start + length));
     if (start + length >= size) return parsePage(threadId, bytes, start, growing);
     if (bytes.includes(newline)) return parsePage(threadId, bytes, start, true);
   }

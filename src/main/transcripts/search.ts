@@ -76,12 +76,7 @@ export async function searchThread(thread: ThreadRecord, query: string, signal: 
 
 /** Threads whose title matches come first. */
 export async function searchThreads(query: string, signal: AbortSignal): Promise<SearchHit[]> {
-  const all: ThreadRecord[] = [];
-  const collect = (id: string) => {
-    const thread = threads.findReadable(id);
-    if (thread && isListed(thread)) all.push(thread);
-  };
-  await inSlices(threads.ids(), collect, signal);
+  const all = (await threads.listInSlices()).filter(isListed);
   const pattern = literally(query);
   const titled = new Set(all.filter((thread) => pattern.test(thread.title)));
   all.sort((a, b) => Number(titled.has(b)) - Number(titled.has(a)) || b.updatedAt - a.updatedAt);

@@ -1,11 +1,12 @@
-import { once } from 'node:events';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CheckoutTarget } from '../../shared/command';
 import { emit } from '../events';
 import type { Checkout } from '../git/checkout';
 import { lstat } from '../system/files';
-import { inBursts, watchFolders } from './folders';
+import { whenAborted } from '../system/waiting';
+import { inBursts } from './bursts';
+import { watchFolders } from './folders';
 import { watchWorkingTree } from './working-tree';
 
 /** Someone who steps through threads should not start a watch on each. */
@@ -36,6 +37,6 @@ export async function watchCheckout(
   // The system may be out of watches. What still works is kept, and the window also refreshes on focus.
   for (const watch of watches) if (watch.status === 'rejected') console.warn(`Cannot watch ${root}:`, watch.reason);
   announce();
-  if (!signal.aborted) await once(signal, 'abort');
+  await whenAborted(signal);
   await Promise.allSettled(watches.map((watch) => watch.status === 'fulfilled' && watch.value()));
 }

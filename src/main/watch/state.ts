@@ -1,11 +1,10 @@
 // Turns what other processes do to Coppice's state into the events that this process would have sent.
 import fs from 'node:fs';
-import path from 'node:path';
 import type { EngineEvent } from '../../shared/contract';
 import { emit } from '../events';
-import { home, statePath } from '../storage/paths';
+import { statePath } from '../storage/paths';
 import { makePrivateFolder } from '../system/files';
-import { inBursts, type Stop } from './folders';
+import { inBursts } from './bursts';
 
 const threadChanged = (id: string): EngineEvent[] => [{ type: 'thread.changed', id }];
 
@@ -25,29 +24,27 @@ const fileEvents: Record<string, EngineEvent[]> = {
   'settings.json': [{ type: 'settings.changed' }],
 };
 
-function eventsFor(file: string): EngineEvent[] | undefined {
-  const [first = '', name] = path.relative(home(), file).split(path.sep);
-  if (!name) return fileEvents[first];
+function eventsFor(folder: string, name: string): EngineEvent[] | undefined {
+  if (!folder) return fileEvents[name];
   const id = /^([\w-]+)(\.json|\.approval)?$/.exec(name)?.[1];
-  return id ? folderEvents[first]?.(id) : undefined;
+  return id ? folderEvents[folder]?.(id) : undefined;
 }
 
 /** The folders of records are being watched by the time this returns. */
-export async function watchState(): Promise<Stop> {
+export function watchState(): () => void {
+  // As text, so that a burst holds each event once.
   const announce = inBursts<string>(30, (events) => {
     for (const event of events) emit(JSON.parse(event));
   });
-  const onChange = (file: string) => {
-    for (const event of eventsFor(file) ?? []) announce(JSON.stringify(event));
-  };
+  function onChange(folder: string, name: string): void {
+    for (const event of eventsFor(folder, name) ?? []) announce(JSON.stringify(event));
+  }
   // chokidar lists a folder again after each change in it, which is too slow for thousands of records.
-  const watchers = ['', ...Object.keys(folderEvents)].map((name) => {
-    makePrivateFolder(statePath(name));
-    return fs
-      .watch(statePath(name), (_event, file) => file && onChange(statePath(name, file)))
-      .on('error', console.warn);
+  const watchers = ['', ...Object.keys(folderEvents)].map((folder) => {
+    makePrivateFolder(statePath(folder));
+    return fs.watch(statePath(folder), (_event, name) => name && onChange(folder, name)).on('error', console.warn);
   });
-  return async () => {
+  return () => {
     for (const watcher of watchers) watcher.close();
   };
 }

@@ -1,29 +1,31 @@
 // Watches a checkout's files, without its ignored folders: those would use up the system's watches.
+
 import path from 'node:path';
 import { type AsyncSubscription, type BackendType, subscribe } from '@parcel/watcher';
 import { coalesce } from '../../shared/coalesce';
 import { inBackground } from '../git/budget';
-import { nameToText, nulSeparated, toName } from '../git/names';
+import { ignoredAmong } from '../git/ignored';
+import { nameIn, nameToText } from '../git/names';
 import { gitFields } from '../git/run';
 import { lstat } from '../system/files';
-import { inBursts, type Stop } from './folders';
+import { inBursts } from './bursts';
+import type { Stop } from './folders';
 
 // Named, because the library would otherwise start a process to look for Watchman.
 const backends: Record<string, BackendType> = { darwin: 'fs-events', win32: 'windows', linux: 'inotify' };
 const mostChecked = 2000;
 
-const askGit: typeof gitFields = (...args) => inBackground(() => gitFields(...args));
-
 async function ignoredFolders(root: string): Promise<string[]> {
   // `matching` lists a folder only if a rule ignores the folder itself, so nothing new in it can matter.
-  const entries = await askGit(root, ['status', '--porcelain', '-z', '--no-renames', '--ignored=matching', '-unormal']);
+  const args = ['status', '--porcelain', '-z', '--no-renames', '--ignored=matching', '-unormal'];
+  const entries = await inBackground(() => gitFields(root, args));
   return entries.flatMap((entry) => (/^!! .*\/$/s.test(entry) ? nameToText(entry.slice(3, -1)) : []));
 }
 
-async function ignoredAmong(root: string, files: string[]): Promise<string[]> {
-  const input = nulSeparated(files.map((file) => toName(`./${path.relative(root, file).replaceAll(path.sep, '/')}`)));
-  // Git gives up on a path inside a submodule, which then counts as a change.
-  return askGit(root, ['check-ignore', '-z', '--stdin'], { input, expect: [1, 128] });
+async function ignoredFiles(root: string, files: string[]): Promise<string[]> {
+  const names = files.map((file) => nameIn(root, file));
+  const ignored = await inBackground(() => ignoredAmong(root, names, { byRulesAlone: false }));
+  return ignored.map((name) => path.join(root, nameToText(name)));
 }
 
 export async function watchWorkingTree(root: string, onChange: () => void): Promise<Stop> {
@@ -49,9 +51,8 @@ export async function watchWorkingTree(root: string, onChange: () => void): Prom
 
   async function consider(files: string[]): Promise<void> {
     if (stopped) return;
-    const checked = files.slice(0, mostChecked);
     const rulesChanged = files.some((file) => path.basename(file) === '.gitignore');
-    const ignored = (await ignoredAmong(root, checked)).map((name) => path.join(root, nameToText(name)));
+    const ignored = await ignoredFiles(root, files.slice(0, mostChecked));
     const folders = new Set(ignored.filter((file) => lstat(file)?.isDirectory()));
     if (ignored.length < files.length) onChange();
     if (rulesChanged || knownIgnored.size > mostChecked) knownIgnored.clear();

@@ -3,7 +3,6 @@ import { id, returning } from '../command';
 import type { ErrorData } from '../errors';
 
 export const platforms = ['darwin', 'linux', 'win32'] as const;
-export type Platform = (typeof platforms)[number];
 
 const platform = z.literal([...platforms, '']);
 const scripts = z.object({ default: z.string(), darwin: z.string(), linux: z.string(), win32: z.string() });

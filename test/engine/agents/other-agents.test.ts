@@ -1,12 +1,12 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { chooseAgent } from '../../../src/main/agents/registry';
 import { call } from '../../../src/main/engine';
 import { shutDown } from '../../../src/main/turns/shutdown';
 import { refusal } from '../../support/engine';
+import { writePrograms } from '../../support/programs';
 import { items, runTurn, turnWorld, untilTurns } from '../../support/turns';
-import { exists, read, write } from '../../support/world';
+import { exists, read } from '../../support/world';
 
 const homebound = path.resolve('test/fixtures/homebound-agent.mjs');
 
@@ -84,8 +84,7 @@ test('the default is the first agent on the PATH, and never Shell', async () => 
   const world = turnWorld();
   process.env.PATH = path.join(world.root, 'bin');
   expect((await refusal(chooseAgent(undefined))).code).toBe('agent_unavailable');
-  write(world.root, { 'bin/gemini': '' });
-  fs.chmodSync(path.join(world.root, 'bin/gemini'), 0o755);
+  writePrograms(world.root, { 'bin/gemini': '' });
   expect([await chooseAgent(undefined), await chooseAgent('shell')]).toEqual(['gemini', 'shell']);
   expect((await refusal(chooseAgent('gemni'))).message).toContain('codex, claude, gemini, opencode, shell');
 });

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { recoverAbandoned } from '../../../src/main/journal/recover';
 import { refusal } from '../../support/engine';
+import { writePrograms } from '../../support/programs';
 import { cliEntry, exists, filesIn, read, write } from '../../support/world';
 import { reviewWorld, twoHunks } from './support';
 
@@ -116,8 +117,7 @@ test('a commit of everything that a hook refuses leaves staged what was staged',
   const world = await reviewWorld();
   world.dirty(world.cwd);
   const before = world.work(world.cwd);
-  write(world.local, { '.git/hooks/pre-commit': '#!/bin/sh\nexit 1\n' });
-  fs.chmodSync(path.join(world.local, '.git/hooks/pre-commit'), 0o755);
+  writePrograms(world.local, { '.git/hooks/pre-commit': 'exit 1' });
   await refusal(call('ship.commit', { threadId: world.threadId, message: 'All', all: true }));
   expect(world.work(world.cwd)).toEqual(before);
 });

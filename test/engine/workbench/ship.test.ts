@@ -1,10 +1,10 @@
-import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { hostedRepository, pullRequestPage } from '../../../src/main/ship/hosts';
 import { engineWorld, refusal } from '../../support/engine';
+import { writePrograms } from '../../support/programs';
 import { exists, read, write } from '../../support/world';
 
 async function shipWorld() {
@@ -18,10 +18,7 @@ async function shipWorld() {
   write(cwd, { 'tax.txt': 'tax\n' });
   const commitAll = (message = 'Add tax', operation = {}) =>
     call('ship.commit', { threadId, message, all: true }, operation);
-  function program(file, script) {
-    write(world.root, { [file]: `#!/bin/sh\n${script}\n` });
-    fs.chmodSync(path.join(world.root, file), 0o755);
-  }
+  const program = (file, script) => writePrograms(world.root, { [file]: script });
   process.env.PATH = `${world.root}/bin:${process.env.PATH}`;
   return { ...world, remote, threadId, cwd, commitAll, program };
 }

@@ -1,9 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { closeAllTerminals } from '../../../src/main/terminals/sessions';
 import { engineWorld, refusal } from '../../support/engine';
+import { writePrograms } from '../../support/programs';
 import { read, write } from '../../support/world';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
@@ -82,8 +82,7 @@ test('an action runs only once approved, and again in the same tab', async () =>
 
 test('Open goes to the file and line in the checkout that the thread is in now', async () => {
   const world = engineWorld();
-  write(world.root, { 'bin/zed': '#!/bin/sh\nprintf "%s\\n" "$@" "$COPPICE_WORKTREE_ID" > "$HOME/opened"\n' });
-  fs.chmodSync(path.join(world.root, 'bin/zed'), 0o755);
+  writePrograms(world.root, { 'bin/zed': 'printf "%s\\n" "$@" "$COPPICE_WORKTREE_ID" > "$HOME/opened"' });
   process.env.PATH = `${world.root}/bin:${process.env.PATH}`;
   await call('settings.set', { key: 'editor', value: 'zed' });
   const { id: threadId, cwd } = await world.start();

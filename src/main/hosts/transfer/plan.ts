@@ -1,12 +1,13 @@
 // What a handoff between machines would do. Changes nothing.
+
 import type { HandoffPlan } from '../../../shared/commands/handoff';
 import type { Input } from '../../../shared/contract';
-import { CoppiceError, type ErrorData } from '../../../shared/errors';
-import { plural } from '../../../shared/text';
+import { CoppiceError, type ErrorData, toErrorData } from '../../../shared/errors';
 import { scanCheckout } from '../../capture/scan';
 import { summarise } from '../../capture/work';
 import { branchTips } from '../../git/refs';
 import { visitorOf } from '../../handoff/observe';
+import { destinationDirty } from '../../handoff/route';
 import type { Operation } from '../../operation';
 import { branchNameFor } from '../../threads/branch';
 import { requireHere } from '../../threads/place';
@@ -34,16 +35,14 @@ async function onToLocal(thread: ThreadRecord, plan: HandoffPlan, { swap }: Requ
   const visitor = visitorOf(local.root);
   const held = summarise(work);
   const branch = plan.branch ?? branchNameFor(thread, tips.keys());
-  const cause = visitor
-    ? ({
-        code: 'local_occupied',
-        message: `"${titleOf(visitor)}" is visiting Local. Hand it back first, or swap the two (--swap).`,
-      } as const)
-    : held.count > 0 &&
-      ({
-        code: 'destination_dirty',
-        message: `${local.root} has ${plural(held.count, 'uncommitted change')}. Commit there first, or let Coppice set that work aside (--swap).`,
-      } as const);
+  const occupied =
+    visitor &&
+    ({
+      code: 'local_occupied',
+      message: `"${titleOf(visitor)}" is visiting Local. Hand it back first, or swap the two (--swap).`,
+      path: local.root,
+    } as const);
+  const cause = occupied || (held.count > 0 ? toErrorData(destinationDirty(local.root, work)) : null);
   const now = { head: work.head, branch: work.branch, changes: held.count };
   return {
     ...plan,
@@ -52,7 +51,7 @@ async function onToLocal(thread: ThreadRecord, plan: HandoffPlan, { swap }: Requ
     createsBranch: !tips.has(branch),
     setsAside: !visitor && held.count > 0 ? held : plan.setsAside,
     sendsHome: visitor && { id: visitor.id, title: titleOf(visitor) },
-    blocker: plan.blocker ?? (cause && !swap ? { ...cause, path: local.root } : null),
+    blocker: plan.blocker ?? (swap ? null : cause),
   };
 }
 

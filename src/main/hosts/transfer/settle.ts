@@ -6,7 +6,7 @@ import { connect } from '../connections';
 import type { Link } from '../link';
 import { refreshMirror } from '../mirror';
 import { type TransferRecord, transferLock, transfers } from '../store';
-import { concludeHere } from './departure';
+import { concludeHere } from './conclude';
 import { here } from './ends';
 
 /** Undefined if the host cannot be reached. The next connection tries again. */
