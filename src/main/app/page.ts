@@ -37,7 +37,8 @@ export function registerPageScheme(): void {
 
 export function servePage(): void {
   const folder = appFile('out', 'renderer');
-  // protocol.handle would load all of Node's `fetch` before the first page, which is a tenth of the launch.
+  // Deprecated, but protocol.handle loads all of Node's `fetch` before the first page. That measures 50 ms of this
+  // thread's time, a tenth of the launch.
   protocol.registerBufferProtocol(scheme, async ({ url }, respond) => {
     const file = path.join(folder, new URL(url).pathname);
     const content = isInside(folder, file) && (await fs.readFile(file).catch(() => null));
