@@ -1,4 +1,5 @@
 import { shortCommit } from '../shared/text';
+import { titleFrom } from '../shared/title';
 import { boot } from './engine/client';
 import { language, t } from './i18n';
 
@@ -50,3 +51,8 @@ export function formatNames(names: string[], most = 10): string {
 
 /** The engine gives an untitled thread its English name. */
 export const titleOf = ({ title }: { title: string }) => (title && title !== 'New thread' ? title : t('New thread'));
+
+export const fileNameOf = (file: string) => file.split(/[\\/]/).at(-1) ?? file;
+
+/** For quoting inside a sentence. */
+export const shortTitleOf = (thread: { title: string }) => titleFrom(titleOf(thread), 28);

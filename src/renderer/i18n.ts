@@ -1,4 +1,4 @@
-import { engineTranslator } from '../shared/engine-text';
+import { engineTranslator, withoutCommands } from '../shared/engine-text';
 import { setLanguage } from '../shared/i18n';
 import { boot } from './engine/client';
 
@@ -11,8 +11,14 @@ if (translation) {
   document.documentElement.lang = translation.language;
 }
 
-/** For a step, notice or label that the engine worded. */
-export const fromEngine = engineTranslator(translation?.words.engine ?? {});
+const reword = engineTranslator(withoutCommands);
+const translate = engineTranslator(translation?.words.engine ?? {});
+
+/** For a step, notice, label or error that the engine worded. */
+export const fromEngine = (text: string) =>
+  translate(reword(text)).replaceAll(`${boot.homeFolder}/`, (home, at: number, all: string) =>
+    /[\w./-]/.test(all.charAt(at - 1)) ? home : '~/',
+  );
 
 const explanations: Record<string, string> = translation?.words.errors ?? {};
 

@@ -42,3 +42,26 @@ export function engineTranslator(templates: Words['engine']): (text: string) => 
     return text;
   };
 }
+
+/** Where the engine names a `coppice` command, the window has a control for it. Translations start from these words. */
+export const withoutCommands: Words['engine'] = {
+  '{{sentence}} Put it back on a new branch (coppice put-back --branch NAME).':
+    '{{sentence}} Put it back on a new branch.',
+  '{{sentence}} Retry it (coppice setup {{id}}), or continue anyway (add --skip).':
+    '{{sentence}} Retry it, or continue anyway.',
+  '{{sentence}} Read them, then approve them with coppice trust, or go without setup.':
+    '{{sentence}} Review them in Settings, under Environments.',
+  '{{sentence}} Trust it when asked, or run coppice trust there.':
+    '{{sentence}} Send a prompt in that project, and trust it when asked.',
+  '{{sentence}} Point the thread at it there (coppice locate).': '{{sentence}} Choose Locate, and pick that folder.',
+  '{{sentence}} If it is gone for good, run coppice host remove {{host}} --force.':
+    '{{sentence}} If it is gone for good, remove it in Settings.',
+  "{{sentence}} If it is there but not on the login shell's PATH, give its path: coppice host add {{host}} --program PATH.":
+    "{{sentence}} If it is there but not on the login shell's PATH, give its path when you add the host.",
+  '{{sentence}} Run coppice list --all to see them.': '{{sentence}}',
+  'If it was moved, run coppice project locate {{id}} FOLDER.': 'If it was moved, open the project and choose Locate.',
+  'If it was moved, run coppice locate ID FOLDER. If it was deleted, run coppice restore ID.':
+    'Open its thread, and choose Locate or Restore.',
+  'Set it again: coppice config set {{key}} VALUE': 'Set it again in Settings.',
+  'Delete it yourself, then run coppice tidy.': 'Delete it yourself.',
+};

@@ -2,6 +2,7 @@ import { installAgents } from '../support/agents';
 import { script } from '../support/scripted-model';
 import { exists, read, write } from '../support/world';
 import { expect, test } from './support/app';
+import { expectButtonsInCommandMenu } from './support/steps';
 
 async function choose(page, scope, label, option) {
   await scope.getByRole('combobox', { name: label, exact: true }).click();
@@ -38,6 +39,7 @@ test('an automation is made, run, paused and deleted on its page', async ({ app,
   await expect(card.getByText('Finished', { exact: true }).first()).toBeVisible();
   await app.expectAccessible();
   await app.screenshots('automations');
+  await expectButtonsInCommandMenu(page.getByRole('main'));
   await card.getByRole('button', { name: 'Actions for' }).click();
   await page.getByRole('menuitem', { name: 'Pause' }).click();
   await expect(card.getByText('Paused')).toBeVisible();
@@ -116,6 +118,7 @@ test('what real agents ask for waits in the Inbox', async ({ app, world }) => {
   await expect(page.getByText(/Asks to run: .*touch/)).toBeVisible();
   await app.expectAccessible();
   await app.screenshots('inbox');
+  await expectButtonsInCommandMenu(page.getByRole('main'));
   expect(exists(world.local, 'tax.txt')).toBe(false);
   await page.getByRole('button', { name: 'Allow' }).click();
   await expect(page.getByText('An agent asks to hand')).toBeHidden();
@@ -148,6 +151,7 @@ test('Best of several compares the changes side by side and keeps one', async ({
   await expect(columns.getByText('Set the port')).toHaveCount(3);
   await app.expectAccessible();
   await app.screenshots('best-of');
+  await expectButtonsInCommandMenu(page.getByRole('main'));
   await columns.nth(0).getByRole('button', { name: 'Open thread' }).click();
   await page.getByRole('button', { name: 'Compare' }).click();
   await columns.nth(1).getByRole('button', { name: 'Keep this one' }).click();

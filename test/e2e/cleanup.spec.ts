@@ -1,7 +1,15 @@
 import fs from 'node:fs';
 import { exists, read, write } from '../support/world';
 import { expect, test } from './support/app';
-import { button, chooseFromRowMenu, sidebar, sidebarRow, startWithShell, whereabouts } from './support/steps';
+import {
+  button,
+  chooseFromRowMenu,
+  expectButtonsInCommandMenu,
+  sidebar,
+  sidebarRow,
+  startWithShell,
+  whereabouts,
+} from './support/steps';
 
 test('archive, exceed the limit, restore and use a permanent worktree', async ({ app, world }) => {
   const page = await app.launch();
@@ -9,13 +17,15 @@ test('archive, exceed the limit, restore and use a permanent worktree', async ({
   world.dirty(first.cwd);
   write(first.cwd, { '.env': 'SECRET=1\n' });
   const work = world.state(first.cwd);
+  // The moved file counts once.
+  const changes = work.status.length - 1;
 
   await chooseFromRowMenu(page, 'First', 'Archive thread');
   await expect(sidebarRow(page, 'First')).toBeHidden();
   expect(exists(first.cwd)).toBe(false);
   await app.screenshots('archived');
   await button(page, 'Undo').click();
-  await expect(whereabouts(page)).toContainText(`${work.status.length} changes`);
+  await expect(whereabouts(page)).toContainText(`${changes} changes`);
   expect(world.state(first.cwd)).toEqual(work);
 
   const pinned = await app.openThread({ title: 'Second' });
@@ -32,13 +42,14 @@ test('archive, exceed the limit, restore and use a permanent worktree', async ({
   await expect(page.getByRole('region', { name: 'Snapshots' })).toContainText('Over the limit');
   await expect(page.getByTestId('worktree-row').filter({ hasText: 'Second' })).toContainText(/\d+ k?B.*Pinned/);
   await app.screenshots('worktrees');
+  await expectButtonsInCommandMenu(page.getByRole('main'));
   await app.expectAccessible();
 
   await sidebarRow(page, 'First').click();
   await expect(page.getByText('The worktree was removed')).toBeVisible();
   await app.screenshots('removed');
   await button(page, 'Restore').first().click();
-  await expect(whereabouts(page)).toContainText(`${work.status.length} changes`);
+  await expect(whereabouts(page)).toContainText(`${changes} changes`);
   expect(world.state(first.cwd)).toEqual(work);
 
   await chooseFromRowMenu(page, 'shop', 'Create permanent worktree');

@@ -4,6 +4,7 @@ import { agentWorldParent, installAgents, signOutOfCodex } from '../support/agen
 import { script } from '../support/scripted-model';
 import { createWorld, exists, read, write } from '../support/world';
 import { test as base, expect } from './support/app';
+import { button, expectButtonsInCommandMenu } from './support/steps';
 
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -16,7 +17,6 @@ const test = base.extend({
   },
 });
 
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const promptOf = (page) => page.getByRole('textbox', { name: 'Prompt' });
 const logOf = (page) => page.getByRole('log', { name: 'Conversation' });
 
@@ -64,6 +64,7 @@ test('Codex edits, asks, is stopped, hands off, restarts and forks @core', async
   await page.getByRole('button', { name: /^tax\.js/ }).click();
   await expect(page.getByRole('region', { name: 'File changes' })).toContainText('export const rate');
   await app.screenshots('approval');
+  await expectButtonsInCommandMenu(page.getByRole('region', { name: 'Approval' }));
   await app.expectAccessible();
   await button(page, 'Allow').click();
 
@@ -84,6 +85,7 @@ test('Codex edits, asks, is stopped, hands off, restarts and forks @core', async
   await send(page, 'Then update the guide');
   await expect(page.getByRole('list', { name: 'Queued prompts' })).toContainText('Then update the guide');
   await app.screenshots('running');
+  await expectButtonsInCommandMenu(page.getByRole('list', { name: 'Queued prompts' }));
   await button(page, 'Stop').click();
   await expect(logOf(page)).toContainText('Turn 2 · Stopped');
   await button(page, 'Remove from the queue').click();
@@ -227,7 +229,7 @@ test('agents are added in Settings, and a missing one says so and keeps the prom
   await page.getByLabel('Or an API key').fill('dummy');
   await app.screenshots('sign-in');
   await button(page, 'Use this key').click();
-  await button(page, 'Add agent').click();
+  await button(page, 'Add an agent…').click();
   await page.getByLabel('Name').fill('Homebound');
   await page.getByLabel('Program').fill(process.execPath);
   await page.getByLabel('Arguments').fill(path.resolve('test/fixtures/homebound-agent.mjs'));
@@ -237,6 +239,7 @@ test('agents are added in Settings, and a missing one says so and keeps the prom
   await app.screenshots('settings');
   await button(page, 'Import…').click();
   await expect(page.getByText('Codex has no other threads in this project.')).toBeVisible();
+  await expect(button(page, 'Import')).toBeDisabled();
   await app.screenshots('import');
   await button(page, 'Cancel').click();
 

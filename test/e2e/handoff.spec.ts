@@ -11,7 +11,9 @@ test('start in a worktree, branch, hand off to Local, restart and hand back', { 
   world.dirty(local);
   write(local, { '.env': 'SECRET=1\n' });
   const before = world.state(local);
-  const changes = before.status.length;
+  // A moved file is two paths to a handoff, and one change in the header.
+  const paths = before.status.length;
+  const changes = paths - 1;
 
   let page = await app.launch();
   await expect(button(page, 'Add a project')).toBeVisible();
@@ -41,7 +43,7 @@ test('start in a worktree, branch, hand off to Local, restart and hand back', { 
   expect(world.state(worktree)).toEqual({ ...work, branch: 'feature/tax' });
 
   await button(page, 'Hand off').click();
-  await expect(page.getByRole('dialog')).toContainText(`${changes} changes in Local are set aside`);
+  await expect(page.getByRole('dialog')).toContainText(`${paths} changes in Local are set aside`);
   await app.screenshots('handoff');
   await button(page, 'Set aside and hand off').click();
   await expect(whereabouts(page)).toContainText('Local');
@@ -50,7 +52,7 @@ test('start in a worktree, branch, hand off to Local, restart and hand back', { 
 
   page = await app.restart();
   await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('tax is 20');
-  await expect(page.getByText(`${changes} changes from main are set aside`)).toBeVisible();
+  await expect(page.getByText(`${paths} changes from main are set aside`)).toBeVisible();
   await expect(whereabouts(page)).toContainText('feature/tax');
   await app.screenshots('visiting');
 
@@ -83,7 +85,7 @@ test('a blocked handoff offers the way out, and Apply and Put back work', async 
   await button(page, 'Hand off').click();
   const dialog = page.getByRole('dialog', { name: 'Hand off to Local' });
   await dialog.getByRole('textbox', { name: 'Branch' }).fill('taken');
-  await expect(dialog.getByRole('alert')).toContainText(`${world.root}/other`);
+  await expect(dialog.getByRole('alert')).toContainText('~/other');
   await expect(dialog.locator('[type=submit]')).toBeDisabled();
   await app.screenshots('handoff-blocked');
   await app.expectAccessible();

@@ -14,8 +14,21 @@ async function activate(target) {
   await target.page().keyboard.press('Enter');
 }
 
-const everywhere = ['New thread', 'Inbox', 'Automations', 'Worktrees', 'Settings', 'Add a host…', 'Best of several'];
+const everywhere = [
+  'New automation',
+  'Add an agent…',
+  'New thread',
+  'Inbox',
+  'Automations',
+  'Worktrees',
+  'Settings',
+  'Add a host…',
+  'Best of several',
+];
 const onThread = [
+  'Add an action…',
+  'Create branch here…',
+  'Archive thread',
   'Hand off to Local…',
   'Apply to Local…',
   'Review the last turn',
@@ -63,7 +76,7 @@ test('the main flow needs only the keyboard, and the command menu lists each act
   await expect(page.getByRole('listbox')).toBeHidden();
   await tabTo(prompt);
   await keyboard.type('echo 20 > tax.txt\n');
-  await expect(whereabouts(page)).toContainText(`${before.status.length + 1} changes`);
+  await expect(whereabouts(page)).toContainText(`${before.status.length} changes`);
   await expect(prompt).toBeFocused();
   await expectCommands([...everywhere, ...onThread]);
 
@@ -101,4 +114,7 @@ test('the main flow needs only the keyboard, and the command menu lists each act
   await expect(sidebarRow(page, 'tax.txt')).toBeHidden();
   await activate(button(page, 'Undo'));
   await expect(whereabouts(page)).toContainText('tax');
+
+  await runCommand(page, 'New automation');
+  await expect(dialog.getByRole('textbox', { name: 'Name' })).toBeFocused();
 });

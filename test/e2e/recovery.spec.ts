@@ -2,7 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { exists, read, write } from '../support/world';
 import { expect, test } from './support/app';
-import { button, runCommand, sidebarRow, startWithShell, whereabouts } from './support/steps';
+import {
+  button,
+  expectButtonsInCommandMenu,
+  runCommand,
+  sidebarRow,
+  startWithShell,
+  whereabouts,
+} from './support/steps';
 
 async function chooseFromMenu(scope, menu, item) {
   await button(scope, menu).click();
@@ -30,13 +37,16 @@ test('work set aside goes back on a new branch when it conflicts, or is discarde
   await strandWork('first');
   await app.screenshots('conflict');
   await app.expectAccessible();
-  await chooseFromMenu(page.getByRole('main'), 'More for the work set aside', 'Discard…');
+  const banner = page.getByRole('status').filter({ hasText: 'is set aside' });
+  await expect(banner).toContainText('in a.txt. Put it back on a new branch.');
+  await expectButtonsInCommandMenu(banner);
+  await runCommand(page, 'Discard…');
   await button(dialog, 'Discard').click();
   await expect(page.getByText('1 change from main is set aside')).toBeHidden();
   expect([world.branchOf(local), world.status(local)]).toEqual(['main', []]);
 
   await strandWork('second');
-  await button(page, 'Put back on a new branch').click();
+  await runCommand(page, 'Put back on a new branch');
   await button(dialog, 'Put back').click();
   await expect(page.getByText('1 change from main is set aside')).toBeHidden();
   expect([world.branchOf(local), read(local, 'a.txt')]).toEqual(['main-set-aside', 'mine before second\n']);
@@ -78,7 +88,8 @@ test('a worktree is shared, removed, restored and deleted, and a moved one is lo
   fs.renameSync(other.cwd, moved);
   await sidebarRow(page, 'Moved').click();
   await app.willPick(moved);
-  await button(page, 'Locate…').click();
+  await expect(button(page, 'Locate…')).toBeVisible();
+  await runCommand(page, 'Locate worktree…');
   await expect(whereabouts(page)).toContainText('1 change');
   expect(await app.call('thread.get', { id: other.id })).toMatchObject({ cwd: moved });
 });

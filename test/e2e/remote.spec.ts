@@ -1,16 +1,6 @@
-import { startHost } from '../support/host';
 import { exists, read, write } from '../support/world';
-import { test as base, expect } from './support/app';
-import { button, send, sidebarRow, startWithShell, whereabouts } from './support/steps';
-
-const test = base.extend<{ big: Awaited<ReturnType<typeof startHost>> }>({
-  big: async ({ world, app }, use) => {
-    const big = await startHost(world);
-    await use(big);
-    await app.quit();
-    await big.close();
-  },
-});
+import { expect, test } from './support/app';
+import { button, expectButtonsInCommandMenu, send, sidebarRow, startWithShell, whereabouts } from './support/steps';
 
 test('a thread goes to a host with its work, runs a turn there, and comes back', { tag: '@remote' }, async ({
   app,
@@ -99,6 +89,7 @@ test('a host is added in Settings, and a thread starts in a folder picked there'
   await button(page, 'Connect and add').click();
   await expect(hosts).toContainText('No threads');
   await app.screenshots('host-settings');
+  await expectButtonsInCommandMenu(hosts);
 
   await page.keyboard.press('ControlOrMeta+n');
   await page.getByRole('combobox', { name: 'Machine' }).click();

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { installAgents } from '../support/agents';
 import { numberedLines, read, write } from '../support/world';
 import { expect, test } from './support/app';
-import { button, startWithShell, whereabouts } from './support/steps';
+import { button, expectButtonsInCommandMenu, startWithShell, whereabouts } from './support/steps';
 
 const environment = `version = 1
 name = "shop"
@@ -172,7 +172,11 @@ test('the review pane shows every kind of change, undoes a revert, and warns of 
   await expect(page.getByText('“Fix login” also changed a.txt.')).toBeVisible();
   await expect(page.getByText('This thread would conflict with main in a.txt.')).toBeVisible();
   await app.resize(900, 600);
+  await button(page, 'Terminal').click();
+  const terminalBox = await region(page, 'Terminal').boundingBox();
+  expect(terminalBox.x).toBe((await changes.boundingBox()).x);
   await app.screenshots('review-small');
+  await button(page, 'Hide terminal').click();
   await app.resize(1600, 1000);
   await button(changes, 'Side by side').click();
   await expect(changes.getByRole('img', { name: 'After' })).toHaveJSProperty('naturalWidth', 120);
@@ -217,12 +221,14 @@ test('an environment is written in Settings, and a failed setup can be retried',
   await button(page, 'Save').click();
   await expect(page.getByText('environment.toml · Setup · 1 action')).toBeVisible();
   await app.screenshots('environment-settings');
+  await expectButtonsInCommandMenu(region(page, 'Environments'));
 
   await app.openThread({ title: 'Second' });
   const setup = region(page, 'Setup');
   await expect(setup).toContainText('No such file');
   await expect(button(setup, 'Retry')).toBeVisible();
   await app.screenshots('setup-failed');
+  await expectButtonsInCommandMenu(setup);
   write(world.root, { online: '' });
   await button(setup, 'Retry').click();
   await expect(setup).toBeHidden();

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { engineTranslator } from '../../src/shared/engine-text';
+import { engineTranslator, withoutCommands } from '../../src/shared/engine-text';
 import { chooseLanguage, languages } from '../../src/shared/languages';
 
 const sourceOf = (folder: string) =>
@@ -53,14 +53,26 @@ describe.each(translations)('$tag', ({ tag, words }) => {
 
   test("follows the engine's steps and notices", () => {
     // The engine assembles many sentences from parts, so only their opening words can be looked for.
-    const opening = (template: string) => /[\w ]{4,10}/.exec(template.replace(/\{\{\w+\}\}/g, '|'))?.[0] ?? template;
+    const opening = (template: string) =>
+      /[\w ]{4,10}/.exec(template.replace(/\{\{\w+\}\}/g, '|'))?.[0].trim() ?? template;
+    const said = engineSource + Object.values(withoutCommands);
     const efforts = ['Minimal', 'Low', 'Medium', 'High'];
     expectNothingToDo([
       ...fixedEngineTexts.filter((text) => !words.engine[text]).map(task('add to "engine"')),
       ...Object.keys(words.engine)
-        .filter((template) => !efforts.includes(template) && !engineSource.includes(opening(template)))
+        .filter((template) => !efforts.includes(template) && !said.includes(opening(template)))
         .map(task('remove from "engine"')),
     ]);
+  });
+
+  test('lets no sentence of the engine be taken for another', () => {
+    const translate = engineTranslator(words.engine);
+    const fill = (text: string) => text.replace(/\{\{\w+\}\}/g, '7').replaceAll('(s)', 's');
+    expectNothingToDo(
+      Object.keys(words.engine)
+        .filter((english) => translate(fill(english)) !== fill(words.engine[english]))
+        .map(task('tell apart')),
+    );
   });
 
   test("keeps the user's own words in a notice, whatever they are", () => {
@@ -78,6 +90,11 @@ describe.each(translations)('$tag', ({ tag, words }) => {
 test('every text is a literal, so that it can be found', () => {
   const source = sourceOf('src').replaceAll('i18next.t(', '');
   expect(source.match(/\btn?\(\s*[^\s'"].*/g)).toBeNull();
+});
+
+test("the window's words for a command-line hint follow the engine's", () => {
+  const pieces = Object.keys(withoutCommands).flatMap((template) => template.split(/\{\{\w+\}\}/));
+  expect(pieces.filter((piece) => !engineSource.includes(piece))).toEqual([]);
 });
 
 test('translates a notice of several sentences, and leaves an unknown one alone', () => {

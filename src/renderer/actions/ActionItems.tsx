@@ -5,8 +5,8 @@ import type { Action } from './registry';
 export const ActionItems = ({ actions }: { actions: Action[] }) =>
   actions
     .filter((action) => !action.disabled)
-    .map(({ id, title, icon, keys, run }) => (
-      <MenuItem key={id} icon={icon} keys={keys} onClick={run}>
+    .map(({ id, title, description, icon, keys, danger, run }) => (
+      <MenuItem key={id} icon={icon} keys={keys} description={description} danger={danger} onClick={run}>
         {title}
       </MenuItem>
     ));

@@ -1,4 +1,5 @@
 import { Folder, MessageSquare } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useState } from 'react';
 import { matcher } from '../../shared/match';
 import { formatPath, titleOf } from '../format';
@@ -7,9 +8,16 @@ import { openNewThread, openThread } from '../state/navigation';
 import { useWorkspace } from '../state/workspace';
 import { attempt, Keys, Modal } from '../ui';
 import { Palette, PaletteGroup, PaletteItem } from '../ui/Palette';
+import type { Action } from './registry';
 import { availableActions } from './registry';
 
-const mostThreads = 20;
+const mostRows = 20;
+
+/** What is done to the open thread comes first. */
+const leading = ['turn', 'thread', 'ship'];
+const rankOf = ({ id }: Action) => [...leading, id].findIndex((group) => id.startsWith(group));
+
+const Detail = ({ children }: { children: ReactNode }) => <span className="max-w-52 truncate">{children}</span>;
 
 export function CommandMenu({ onClose }: { onClose(): void }) {
   const [query, setQuery] = useState('');
@@ -18,7 +26,9 @@ export function CommandMenu({ onClose }: { onClose(): void }) {
     const { projects, threads } = useWorkspace.getState();
     return {
       projects,
-      actions: availableActions().filter((action) => !action.hidden),
+      actions: availableActions()
+        .filter((action) => !action.hidden)
+        .sort((a, b) => rankOf(a) - rankOf(b)),
       threads: Array.from(threads.values())
         .filter((thread) => !thread.archived)
         .sort((a, b) => b.updatedAt - a.updatedAt),
@@ -32,24 +42,24 @@ export function CommandMenu({ onClose }: { onClose(): void }) {
     onClose();
     void attempt(run);
   };
+  const found = actions
+    .filter(({ title, subject = '' }) => matches(`${title} ${subject}`))
+    .sort((a, b) => isExact(b.title) - isExact(a.title));
+  const itemOf = ({ id, title, subject, icon, keys, run }: Action) => (
+    <PaletteItem key={id} id={id} title={title} icon={icon} onSelect={choose(run)}>
+      {subject && <Detail>{subject}</Detail>}
+      {keys && <Keys keys={keys} />}
+    </PaletteItem>
+  );
 
   return (
     <Modal label={t('Command menu')} onClose={onClose}>
       <Palette label={t('Search commands and threads')} empty={t('Nothing matches.')} query={query} onQuery={setQuery}>
-        <PaletteGroup label={t('Commands')}>
-          {actions
-            .filter(({ title }) => matches(title))
-            .sort((a, b) => isExact(b.title) - isExact(a.title))
-            .map(({ id, title, icon, keys, run }) => (
-              <PaletteItem key={id} id={id} title={title} icon={icon} onSelect={choose(run)}>
-                {keys && <Keys keys={keys} />}
-              </PaletteItem>
-            ))}
-        </PaletteGroup>
+        <PaletteGroup label={t('Commands')}>{found.filter(({ subject }) => !subject).map(itemOf)}</PaletteGroup>
         <PaletteGroup label={t('Threads')}>
           {threads
             .filter((thread) => matches(`${titleOf(thread)} ${thread.branch ?? ''}`))
-            .slice(0, mostThreads)
+            .slice(0, mostRows)
             .map(({ id, projectId, ...thread }) => (
               <PaletteItem
                 key={id}
@@ -58,9 +68,15 @@ export function CommandMenu({ onClose }: { onClose(): void }) {
                 icon={MessageSquare}
                 onSelect={choose(() => openThread(id))}
               >
-                {nameOf(projectId)}
+                <Detail>{nameOf(projectId)}</Detail>
               </PaletteItem>
             ))}
+        </PaletteGroup>
+        <PaletteGroup label={t('On this page')}>
+          {found
+            .filter(({ subject }) => subject)
+            .slice(0, mostRows)
+            .map(itemOf)}
         </PaletteGroup>
         <PaletteGroup label={t('New thread in')}>
           {projects
@@ -73,7 +89,7 @@ export function CommandMenu({ onClose }: { onClose(): void }) {
                 icon={Folder}
                 onSelect={choose(() => openNewThread(id))}
               >
-                {formatPath(path)}
+                <Detail>{formatPath(path)}</Detail>
               </PaletteItem>
             ))}
         </PaletteGroup>

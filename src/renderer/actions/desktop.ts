@@ -1,6 +1,8 @@
+import { Copy, FolderOpen } from 'lucide-react';
 import { desktop, isMac } from '../engine/client';
 import { t } from '../i18n';
 import { toast } from '../ui';
+import type { Action } from './registry';
 
 export async function copyPath(path: string): Promise<void> {
   await desktop('copy', { text: path });
@@ -16,3 +18,8 @@ export async function withPickedFolder(action: (path: string) => Promise<unknown
   const path = await desktop('pickFolder', {});
   if (path) await action(path);
 }
+
+export const folderActions = (path: string): Action[] => [
+  { id: 'reveal', title: revealLabel(), icon: FolderOpen, run: () => reveal(path) },
+  { id: 'copy', title: t('Copy path'), icon: Copy, run: () => copyPath(path) },
+];

@@ -11,7 +11,12 @@ export interface Action {
   title: string;
   /** A failure is shown as a toast. */
   run(): unknown;
+  /** What it acts on, where the title alone would not say: a row, a banner, a file. */
+  subject?: string;
+  /** A second line, in a menu. */
+  description?: string;
   icon?: LucideIcon;
+  danger?: boolean;
   keys?: string;
   disabled?: boolean;
   /** Only a shortcut: not in the command menu. */

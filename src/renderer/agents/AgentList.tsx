@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import type { AgentSummary } from '../../shared/commands/agent';
-import { CopyButton } from '../conversation/items/parts';
 import { formatPath } from '../format';
 import { t } from '../i18n';
-import { Badge, SettingsRow } from '../ui';
+import { Badge, CopyButton, SettingsRow, SettingsSection } from '../ui';
 import { useAgents } from './agents';
 
 function whereabouts({ found, path, install }: AgentSummary): ReactNode {
@@ -33,11 +32,11 @@ export function AgentList() {
   const agents = useAgents();
   return (
     agents && (
-      <div className="divide-y rounded-lg border text-left">
+      <SettingsSection title={t('Agents')}>
         {agents.map((agent) => (
           <AgentRow key={agent.name} agent={agent} />
         ))}
-      </div>
+      </SettingsSection>
     )
   );
 }

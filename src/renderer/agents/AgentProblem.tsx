@@ -1,5 +1,6 @@
+import { ActionButton } from '../actions/controls';
 import { t } from '../i18n';
-import { Banner, Button, ErrorNotice } from '../ui';
+import { Banner, ErrorNotice } from '../ui';
 import { recheckAgents, useAgent } from './agents';
 import { SignInButton } from './SignInDialog';
 
@@ -8,9 +9,9 @@ export function AgentProblem({ name }: { name: string | undefined }) {
   const { summary, missing, details, error } = useAgent(name);
   const agent = summary?.title ?? name ?? '';
   const recheck = (
-    <Button size="sm" onClick={recheckAgents}>
+    <ActionButton subject={agent} onClick={recheckAgents}>
       {t('Check again')}
-    </Button>
+    </ActionButton>
   );
   if (missing) {
     return (

@@ -1,67 +1,20 @@
 import { Plus, Trash2 } from 'lucide-react';
-import { useState } from 'react';
 import type { AgentSummary } from '../../shared/commands/agent';
-import type { Settings } from '../../shared/settings';
-import { call } from '../engine/client';
-import { t } from '../i18n';
-import { useSettings, useWorkspace } from '../state/workspace';
-import {
-  attempt,
-  Badge,
-  Button,
-  Field,
-  IconButton,
-  Input,
-  Select,
-  SettingsRow,
-  SettingsSection,
-  Spinner,
-  showDialog,
-  Textarea,
-  Tooltip,
-} from '../ui';
-import { NameDialog } from '../ui/NameDialog';
+import { ActionButton, ActionIcon } from '../actions/controls';
+import { fromEngine, t } from '../i18n';
+import { saveSetting } from '../settings/save';
+import { useProjects, useSettings } from '../state/workspace';
+import { Badge, Button, Select, SettingsRow, SettingsSection, Spinner, Tooltip } from '../ui';
 import { AgentRow } from './AgentList';
+import { openAddAgent, openImport } from './actions';
 import { recheckAgents, useAgent, useAgents } from './agents';
-import { openImport } from './ImportDialog';
 import { SignInButton } from './SignInDialog';
-
-type Custom = Settings['agents.custom'];
-
-const saveCustom = (value: Custom) => call('settings.set', { key: 'agents.custom', value });
-
-function AddAgentDialog({ custom, onClose }: { custom: Custom; onClose(): void }) {
-  const [command, setCommand] = useState('');
-  const [args, setArgs] = useState('');
-  const add = (name: string) =>
-    saveCustom([
-      ...custom.filter((agent) => agent.name !== name),
-      { name, command: command.trim() || name, args: args.split('\n').flatMap((line) => line.trim() || []) },
-    ]);
-  return (
-    <NameDialog
-      title={t('Add an agent')}
-      description={t('Any program that speaks the Agent Client Protocol.')}
-      label={t('Name')}
-      action={t('Add')}
-      onSubmit={add}
-      onClose={onClose}
-    >
-      <Field label={t('Program')} hint={t('A name on the PATH, or a full path.')}>
-        <Input value={command} onChange={(event) => setCommand(event.target.value)} />
-      </Field>
-      <Field label={t('Arguments')} hint={t('One on each line.')}>
-        <Textarea rows={2} spellCheck={false} value={args} onChange={(event) => setArgs(event.target.value)} />
-      </Field>
-    </NameDialog>
-  );
-}
 
 function Status({ agent }: { agent: AgentSummary }) {
   const { details, error } = useAgent(agent.name);
   if (error) {
     return (
-      <Tooltip label={error.message}>
+      <Tooltip label={fromEngine(error.message)}>
         <span>
           <Badge tone="danger">{t('Does not start')}</Badge>
         </span>
@@ -82,24 +35,24 @@ function Status({ agent }: { agent: AgentSummary }) {
 export function AgentSettings() {
   const agents = useAgents() ?? [];
   const settings = useSettings();
-  const [firstProject] = useWorkspace(({ projects }) => projects);
+  const [firstProject] = useProjects();
   const custom = settings?.['agents.custom'] ?? [];
-  const remove = (name: string) => attempt(() => saveCustom(custom.filter((agent) => agent.name !== name)));
+  const remove = (name: string) =>
+    saveSetting(
+      'agents.custom',
+      custom.filter((agent) => agent.name !== name),
+    );
   return (
     <SettingsSection
       title={t('Agents')}
-      description={t('Coppice runs the agents that you have installed, with their own accounts and settings.')}
+      description={t('They run with their own accounts and settings.')}
       actions={
         <div className="flex gap-1.5">
-          <Button size="sm" variant="ghost" onClick={recheckAgents}>
+          <ActionButton subject={t('Agents')} size="md" variant="ghost" onClick={recheckAgents}>
             {t('Check again')}
-          </Button>
-          <Button
-            size="sm"
-            icon={Plus}
-            onClick={() => showDialog((close) => <AddAgentDialog custom={custom} onClose={close} />)}
-          >
-            {t('Add agent')}
+          </ActionButton>
+          <Button icon={Plus} onClick={openAddAgent}>
+            {t('Add an agent…')}
           </Button>
         </div>
       }
@@ -112,14 +65,14 @@ export function AgentSettings() {
             { value: '', label: t('The first one found') },
             ...agents.map(({ name, title }) => ({ value: name, label: title })),
           ]}
-          onChange={(value) => attempt(() => call('settings.set', { key: 'agents.default', value }))}
+          onChange={(value) => saveSetting('agents.default', value)}
         />
       </SettingsRow>
       {agents.map((agent) => (
         <AgentRow key={agent.name} agent={agent} status={<Status agent={agent} />}>
           {custom.some(({ name }) => name === agent.name) && (
-            <IconButton
-              size="sm"
+            <ActionIcon
+              subject={t('Agents')}
               icon={Trash2}
               label={t('Remove {{agent}}', { agent: agent.title })}
               onClick={() => remove(agent.name)}
@@ -131,9 +84,13 @@ export function AgentSettings() {
         title={t('Earlier Codex threads')}
         description={t('Continue them here, with the worktrees that they own.')}
       >
-        <Button disabled={!firstProject} onClick={() => firstProject && openImport(firstProject.id)}>
+        <ActionButton
+          subject={t('Earlier Codex threads')}
+          disabled={!firstProject}
+          onClick={() => firstProject && openImport(firstProject.id)}
+        >
           {t('Import…')}
-        </Button>
+        </ActionButton>
       </SettingsRow>
     </SettingsSection>
   );

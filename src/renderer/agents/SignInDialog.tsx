@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { AgentSummary } from '../../shared/commands/agent';
+import { ActionButton } from '../actions/controls';
 import { call, desktop } from '../engine/client';
 import { useEngineEvents, useTask } from '../engine/hooks';
 import { t } from '../i18n';
@@ -49,11 +50,11 @@ function SignInDialog({ agent: { name, title }, onClose }: { agent: AgentSummary
 }
 
 export const SignInButton = ({ agent }: { agent: AgentSummary }) => (
-  <Button
-    size="sm"
+  <ActionButton
+    subject={agent.title}
     variant="primary"
     onClick={() => showDialog((close) => <SignInDialog agent={agent} onClose={close} />)}
   >
     {t('Sign in')}
-  </Button>
+  </ActionButton>
 );

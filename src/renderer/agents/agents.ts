@@ -2,8 +2,8 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { AgentDetails, AgentSummary } from '../../shared/commands/agent';
 import { type ErrorData, toErrorData } from '../../shared/errors';
-import { call, subscribe } from '../engine/client';
-import { showError } from '../ui';
+import { call } from '../engine/client';
+import { sharedQuery } from '../engine/shared-query';
 
 /** Empty while the agent is being asked. */
 export interface Description {
@@ -11,12 +11,12 @@ export interface Description {
   error?: ErrorData;
 }
 
-const useStore = create<{ list?: AgentSummary[]; described: Record<string, Description> }>(() => ({ described: {} }));
+const useStore = create<{ described: Record<string, Description> }>(() => ({ described: {} }));
 
 const store = (name: string, description: Description) =>
   useStore.setState(({ described }) => ({ described: { ...described, [name]: description } }));
 
-const readList = () => call('agent.list', {}).then((list) => useStore.setState({ list }), showError);
+export const useAgents = sharedQuery(() => call('agent.list', {}), 'settings.changed', undefined);
 
 export async function describeAgent(name: string, refresh = false): Promise<void> {
   store(name, {});
@@ -28,23 +28,10 @@ export async function describeAgent(name: string, refresh = false): Promise<void
 
 /** Looks for the agents again, and asks again those that were asked before. */
 export async function recheckAgents(): Promise<void> {
-  await readList();
-  const { list = [], described } = useStore.getState();
+  await useAgents.refresh();
+  const list = useAgents.current() ?? [];
+  const { described } = useStore.getState();
   await Promise.all(list.map(({ name, found }) => found && name in described && describeAgent(name, true)));
-}
-
-let following = false;
-
-export function useAgents(): AgentSummary[] | undefined {
-  useEffect(() => {
-    if (following) return;
-    following = true;
-    subscribe((event) => event.type === 'settings.changed' && readList());
-    // The user may have installed one in a terminal meanwhile.
-    window.addEventListener('focus', readList);
-    void readList();
-  }, []);
-  return useStore(({ list }) => list);
 }
 
 export function useAgent(name: string | undefined): Description & { summary?: AgentSummary; missing: boolean } {

@@ -7,6 +7,7 @@ import {
   Monitor,
   Moon,
   PanelLeft,
+  Plus,
   Search,
   Server,
   Settings2,
@@ -16,12 +17,18 @@ import {
   Sun,
 } from 'lucide-react';
 import { useEffect } from 'react';
+import type { Settings } from '../../shared/settings';
 import { type Action, useActions } from '../actions/registry';
-import { call, desktop } from '../engine/client';
+import { openAddAgent } from '../agents/actions';
+import { newAutomation } from '../automations/actions';
+import { desktop } from '../engine/client';
+import { openAddHost } from '../hosts/actions';
 import { t } from '../i18n';
 import { pickProject } from '../projects/actions';
+import { saveSetting } from '../settings/save';
 import { listedThreadIds } from '../sidebar/use-rows';
 import { currentRoute, navigate, openNewThread, openSettings, openThread, togglePane } from '../state/navigation';
+import { useProjects } from '../state/workspace';
 import { showDialog, toast } from '../ui';
 import { deferred } from '../ui/deferred';
 import { pageList } from './pages';
@@ -48,7 +55,7 @@ const goToThread = (index: number): Action => ({
   },
 });
 
-const setTheme = (value: string) => () => call('settings.set', { key: 'theme', value });
+const setTheme = (theme: Settings['theme']) => () => saveSetting('theme', theme);
 
 async function installCommand(): Promise<void> {
   const { folder, onPath } = await desktop('installCommand', {});
@@ -62,6 +69,7 @@ async function installCommand(): Promise<void> {
 export function GlobalActions() {
   // Loaded ahead, or it would miss the first letters typed into it.
   useEffect(() => void requestIdleCallback(CommandMenu.preload), []);
+  const hasProjects = useProjects().length > 0;
   useActions([
     { id: 'thread.new', title: t('New thread'), icon: SquarePen, keys: 'Mod+N', menu: 'file', run: openNewThread },
     { id: 'project.add', title: t('Add project…'), icon: FolderPlus, keys: 'Mod+O', menu: 'file', run: pickProject },
@@ -78,7 +86,7 @@ export function GlobalActions() {
       icon: Search,
       keys: 'Mod+Shift+F',
       menu: 'go',
-      run: () => showDialog((close) => <SearchDialog open onClose={close} />),
+      run: () => showDialog((close) => <SearchDialog onClose={close} />),
     },
     {
       id: 'commands',
@@ -123,7 +131,11 @@ export function GlobalActions() {
       run: () => stepThroughThreads(1),
     },
     ...Array.from({ length: 9 }, (_, index) => goToThread(index)),
-    { id: 'settings.hosts', title: t('Add a host…'), icon: Server, run: () => openSettings('hosts') },
+    { id: 'automation.new', title: t('New automation'), icon: Plus, disabled: !hasProjects, run: newAutomation },
+    { id: 'host.add', title: t('Add a host…'), icon: Server, run: () => openAddHost() },
+    { id: 'agent.add', title: t('Add an agent…'), icon: Bot, run: openAddAgent },
+    { id: 'settings.worktrees', title: t('Cleanup settings'), icon: Settings2, run: () => openSettings('worktrees') },
+    { id: 'settings.hosts', title: t('Hosts'), icon: Server, run: () => openSettings('hosts') },
     { id: 'settings.agents', title: t('Agents'), icon: Bot, run: () => openSettings('agents') },
     { id: 'settings.environments', title: t('Environments'), icon: Settings2, run: () => openSettings('environments') },
     { id: 'settings.archived', title: t('Archived threads'), icon: Archive, run: () => openSettings('archived') },

@@ -3,12 +3,12 @@ import type { Automation } from '../../shared/commands/automation';
 import { ruleOf, timetableOf, usualTimetable } from '../../shared/timetable';
 import { AgentProblem } from '../agents/AgentProblem';
 import { useUsualAgent } from '../agents/usual';
+import { AgentFields } from '../composer/Pickers';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
 import { askToApprove } from '../environments/script-approval';
 import { t } from '../i18n';
-import { Button, Dialog, ErrorNotice, Field, Input, Textarea } from '../ui';
-import { AgentFields, Group } from './AgentFields';
+import { Field, FieldGroup, Input, TaskDialog, Textarea } from '../ui';
 import { PlaceFields, type Placement } from './PlaceFields';
 import { ScheduleEditor } from './ScheduleEditor';
 
@@ -54,23 +54,16 @@ export function AutomationDialog({
       await approveScripts(automation);
     });
 
-  const footer = (
-    <>
-      <Button onClick={onClose}>{t('Cancel')}</Button>
-      <Button type="submit" variant="primary" busy={task.busy} disabled={!complete}>
-        {saved ? t('Save') : t('Create')}
-      </Button>
-    </>
-  );
   return (
-    <Dialog
+    <TaskDialog
       size="lg"
       title={saved ? t('Edit automation') : t('New automation')}
-      footer={footer}
+      task={task}
+      action={saved ? t('Save') : t('Create')}
+      ready={Boolean(complete)}
       onSubmit={save}
       onClose={onClose}
     >
-      <ErrorNotice error={task.error} />
       <Field label={t('Name')}>
         <Input
           data-autofocus
@@ -81,22 +74,22 @@ export function AutomationDialog({
       </Field>
       <Field label={t('Prompt')}>
         <Textarea
-          rows={3}
+          className="field-sizing-content max-h-60 min-h-14"
           placeholder={t('Review yesterday’s commits, and fix any bug that you find.')}
           value={prompt}
           onChange={({ target }) => setPrompt(target.value)}
         />
       </Field>
-      <Group label={t('Agent')}>
+      <FieldGroup label={t('Agent')}>
         <AgentFields choice={agent} onChange={choose} />
         <AgentProblem name={agent?.name} />
-      </Group>
-      <Group label={t('Runs in')}>
+      </FieldGroup>
+      <FieldGroup label={t('Runs in')}>
         <PlaceFields value={placement} onChange={setPlacement} />
-      </Group>
-      <Group label={t('Schedule')}>
+      </FieldGroup>
+      <FieldGroup label={t('Schedule')}>
         <ScheduleEditor value={timetable} onChange={setTimetable} rrule={rrule} id={saved?.id} />
-      </Group>
-    </Dialog>
+      </FieldGroup>
+    </TaskDialog>
   );
 }

@@ -1,10 +1,10 @@
-import { Folder, GitBranch, Laptop, Split } from 'lucide-react';
+import { GitBranch, Laptop, Split } from 'lucide-react';
 import type { AutomationFields } from '../../shared/commands/automation';
 import { useQuery } from '../engine/hooks';
 import { EnvironmentPicker } from '../environments/EnvironmentPicker';
-import { formatPath } from '../format';
 import { t } from '../i18n';
-import { useProject, useWorkspace } from '../state/workspace';
+import { ProjectSelect } from '../projects/ProjectSelect';
+import { useProject } from '../state/workspace';
 import { Segmented, Select } from '../ui';
 
 export type Placement = Pick<AutomationFields, 'projectId' | 'location' | 'base' | 'environment'>;
@@ -35,16 +35,13 @@ function BaseSelect({ value, onChange }: Props) {
 }
 
 export function PlaceFields({ value, onChange }: Props) {
-  const projects = useWorkspace((workspace) => workspace.projects);
   const project = useProject(value.projectId);
   const location = project?.root ? value.location : 'local';
   return (
     <div className="flex flex-wrap items-center gap-1.5">
-      <Select
-        icon={Folder}
-        label={t('Project')}
+      <ProjectSelect
+        className="max-w-44!"
         value={value.projectId}
-        options={projects.map(({ id, name, path }) => ({ value: id, label: name, description: formatPath(path) }))}
         onChange={(projectId) => onChange({ projectId, location: value.location })}
       />
       <Segmented

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { AutomationRun } from '../../shared/commands/automation';
 import { isUnseen } from '../../shared/inbox';
 import type { Thread } from '../../shared/model';
-import { t } from '../i18n';
+import { fromEngine, t } from '../i18n';
 import { openThread } from '../state/navigation';
 import { useThread } from '../state/workspace';
 import { Badge, OutputDetails, Spinner } from '../ui';
@@ -14,9 +14,9 @@ function standingOf({ state, error, threadId }: AutomationRun, thread: Thread | 
     return { mark: <Hand className="text-warning" />, text: t('Needs approval') };
   if (state === 'running') return { mark: <Spinner className="text-accent" />, text: t('Running') };
   if (state === 'interrupted')
-    return { mark: <CirclePause className="text-muted" />, text: error?.message ?? t('Stopped') };
+    return { mark: <CirclePause className="text-muted" />, text: error ? fromEngine(error.message) : t('Stopped') };
   if (state === 'failed') {
-    const reason = error?.message ?? '';
+    const reason = fromEngine(error?.message ?? '');
     const text = threadId ? t('Failed: {{reason}}', { reason }) : t('Could not start: {{reason}}', { reason });
     return { mark: <CircleAlert className="text-danger" />, text };
   }
@@ -50,7 +50,7 @@ export function RunRow({ run, named, children }: { run: AutomationRun; named?: b
         ) : (
           <p className="truncate font-medium">{title}</p>
         )}
-        <p className="text-xs wrap-anywhere text-muted">{text}</p>
+        <p className="line-clamp-3 text-xs wrap-anywhere text-muted">{text}</p>
         {!threadId && error?.output && <OutputDetails output={error.output} />}
       </div>
       {named ? (

@@ -63,7 +63,10 @@ function NextRuns({ rrule, id }: { rrule: string; id?: string }) {
   const { data, error } = useQuery('automation.preview', { rrule, id }, { keepPrevious: true });
   const Icon = error ? CircleAlert : CalendarClock;
   return (
-    <p role="status" className={`flex min-h-4 gap-2 text-xs wrap-anywhere ${error ? 'text-danger' : 'text-muted'}`}>
+    <p
+      role="status"
+      className={`flex min-h-4 w-full gap-2 text-xs wrap-anywhere ${error ? 'text-danger' : 'text-muted'}`}
+    >
       <Icon className="mt-px size-3.5" />
       {error?.message ?? (data && t('Next: {{times}}', { times: data.times.map(formatWhen).join(' · ') }))}
     </p>
@@ -72,27 +75,24 @@ function NextRuns({ rrule, id }: { rrule: string; id?: string }) {
 
 export function ScheduleEditor({ value, onChange, rrule, id }: Props & { rrule: string; id?: string }) {
   return (
-    <div className="flex flex-col gap-2.5 rounded-lg border bg-sunken p-3">
-      <div>
-        <Segmented
-          label={t('Repeat')}
-          value={value.repeat}
-          onChange={(repeat) => onChange({ ...value, repeat, custom: ruleOf(value) })}
-          options={[
-            { value: 'hourly', label: t('Hourly') },
-            { value: 'daily', label: t('Daily') },
-            { value: 'weekly', label: t('Weekly') },
-            { value: 'monthly', label: t('Monthly') },
-            { value: 'custom', label: t('Custom') },
-          ]}
-        />
-      </div>
+    <div className="flex flex-wrap items-center gap-2">
+      <Segmented
+        label={t('Repeat')}
+        value={value.repeat}
+        onChange={(repeat) => onChange({ ...value, repeat, custom: ruleOf(value) })}
+        options={[
+          { value: 'hourly', label: t('Hourly') },
+          { value: 'daily', label: t('Daily') },
+          { value: 'weekly', label: t('Weekly') },
+          { value: 'monthly', label: t('Monthly') },
+          { value: 'custom', label: t('Custom') },
+        ]}
+      />
       {value.repeat === 'custom' ? (
         <Textarea
           aria-label={t('Rule (RFC 5545)')}
-          rows={2}
           spellCheck={false}
-          className="font-mono text-xs"
+          className="field-sizing-content w-full font-mono text-xs"
           value={value.custom}
           onChange={({ target }) => onChange({ ...value, custom: target.value })}
         />

@@ -1,17 +1,20 @@
 import clsx from 'clsx';
-import { ArrowUp, ImagePlus, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { ArrowUp, ImagePlus } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import type { CheckoutTarget } from '../../shared/command';
 import { imageTypes } from '../../shared/commands/transcript';
 import type { AgentChoice } from '../../shared/model';
+import { ActionIcon } from '../actions/controls';
 import { AgentProblem } from '../agents/AgentProblem';
 import { useAgent } from '../agents/agents';
 import { t } from '../i18n';
 import { useRemembered } from '../state/remembered';
 import { attempt, IconButton } from '../ui';
-import { addImages, type DraftImage, removeImages, useDraftImages } from './images';
+import { usePromptFocus } from './focus';
+import { addImages, type DraftImage, useDraftImages } from './images';
 import { useMentions } from './mentions';
 import { Pickers } from './Pickers';
+import { Thumbnails } from './Thumbnails';
 
 export interface Message {
   text: string;
@@ -72,21 +75,7 @@ export function Composer({
     document.execCommand('insertText', false, path);
   });
 
-  useEffect(() => {
-    // Someone who moves through the sidebar with the keyboard stays there.
-    if (!document.activeElement?.matches('nav :focus-visible, input, textarea')) input.current?.focus();
-    input.current?.setSelectionRange(input.current.value.length, input.current.value.length);
-  }, []);
-
-  useEffect(() => {
-    // When the control that had the focus is gone, what is typed comes here.
-    function catchTyping({ target, key, ctrlKey, metaKey }: globalThis.KeyboardEvent) {
-      if (target !== document.body || key.length > 1 || ctrlKey || metaKey) return;
-      if (!document.querySelector('[data-modal]')) input.current?.focus();
-    }
-    window.addEventListener('keydown', catchTyping);
-    return () => window.removeEventListener('keydown', catchTyping);
-  }, []);
+  usePromptFocus(input);
 
   async function send(urgent: boolean): Promise<void> {
     if (!canSend || sending.current) return;
@@ -115,23 +104,11 @@ export function Composer({
   return (
     <div className="flex flex-col gap-2">
       <AgentProblem name={choice?.name} />
-      <div className="relative rounded-xl border border-line-strong bg-raised shadow-control has-[textarea:focus]:border-accent/60">
+      <div className="@container relative rounded-xl border border-line-strong bg-raised shadow-control has-[textarea:disabled]:bg-sunken has-[textarea:disabled]:shadow-none has-[textarea:focus]:border-accent/60">
         {mentions.list}
         <div className="flex flex-wrap gap-2 px-3 pt-3 empty:hidden">
           {chips}
-          {images.map((image) => (
-            <div key={image.url} className="relative">
-              <img src={image.url} alt={image.file.name} className="size-14 rounded-lg border object-cover" />
-              <IconButton
-                size="sm"
-                variant="secondary"
-                icon={X}
-                label={t('Remove {{name}}', { name: image.file.name })}
-                className="absolute -top-1.5 -right-1.5 size-5! rounded-full!"
-                onClick={() => removeImages(draft, [image])}
-              />
-            </div>
-          ))}
+          <Thumbnails draft={draft} images={images} />
         </div>
         <textarea
           ref={input}
@@ -144,7 +121,7 @@ export function Composer({
           disabled={disabled}
           value={text}
           className={clsx(
-            'block field-sizing-content max-h-[35vh] w-full resize-none px-3.5 pt-3 pb-1 outline-none',
+            'block field-sizing-content max-h-[35vh] w-full resize-none px-3.5 pt-3 pb-1 outline-none placeholder:truncate',
             tall ? 'min-h-22' : 'min-h-11',
             isShell && text ? 'font-mono text-sm/5.5' : 'text-base',
           )}
@@ -158,9 +135,14 @@ export function Composer({
           onPaste={(event) => event.clipboardData.getData('text') || attach(event.clipboardData.files, event)}
           onDrop={(event) => attach(event.dataTransfer.files, event)}
         />
-        <div className="flex flex-wrap items-center gap-0.5 p-2 pt-1">
+        <div className="flex items-center gap-0.5 p-2 pt-1">
           {details?.images && (
-            <IconButton size="sm" icon={ImagePlus} label={t('Attach images')} onClick={() => picker.current?.click()} />
+            <ActionIcon
+              subject={t('Prompt')}
+              icon={ImagePlus}
+              label={t('Attach images')}
+              onClick={() => picker.current?.click()}
+            />
           )}
           <input
             ref={picker}
@@ -174,7 +156,7 @@ export function Composer({
             }}
           />
           <Pickers choice={choice} onChange={onChoice} />
-          <div className="ml-auto flex gap-1.5 pl-2">
+          <div className="ml-auto flex gap-1.5 pl-1">
             {alternatives}
             {stop}
             {(canSend || !stop) && (

@@ -1,11 +1,18 @@
 import { Bot, Gauge, Shield, SquareTerminal } from 'lucide-react';
+import type { ComponentProps } from 'react';
 import type { AgentOption } from '../../shared/commands/agent';
 import type { AgentChoice } from '../../shared/model';
 import { useAgent, useAgents } from '../agents/agents';
 import { fromEngine, t } from '../i18n';
 import { Select } from '../ui';
 
-const look = { variant: 'ghost', size: 'sm', className: 'min-w-0 shrink!' } as const;
+/** In a narrow composer the arrows go, and a picker with an icon of its own shrinks to that. */
+const look = {
+  variant: 'ghost',
+  size: 'sm',
+  className: 'min-w-0 shrink! @max-md:px-1.5! @max-md:[&>.lucide-chevron-down]:hidden',
+} as const;
+const iconLook = { ...look, className: `${look.className} @max-sm:shrink-0! @max-sm:[&>span]:sr-only` };
 const effective = <Option extends AgentOption>(options: Option[], chosen?: string) =>
   options.find(({ id, isDefault }) => (chosen ? id === chosen : isDefault));
 
@@ -23,7 +30,7 @@ export function Pickers({
     if (!choice || !options.length) return null;
     return (
       <Select
-        {...look}
+        {...(icon ? iconLook : look)}
         label={label}
         icon={icon}
         value={choice[field] ?? effective(options)?.id ?? ''}
@@ -57,3 +64,10 @@ export function Pickers({
     </>
   );
 }
+
+/** The same pickers as one field of a form. */
+export const AgentFields = (props: ComponentProps<typeof Pickers>) => (
+  <div className="flex h-8 min-w-0 flex-1 shrink-0 basis-8 items-center gap-0.5 rounded-md border border-line-strong px-1 shadow-control">
+    <Pickers {...props} />
+  </div>
+);

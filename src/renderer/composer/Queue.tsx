@@ -1,15 +1,18 @@
 import { ListEnd, Pencil, X } from 'lucide-react';
 import type { QueuedPrompt } from '../../shared/commands/transcript';
 import type { Thread } from '../../shared/model';
+import { ActionButton, ActionIcon } from '../actions/controls';
 import { call } from '../engine/client';
 import { t, tn } from '../i18n';
-import { attempt, Button, IconButton } from '../ui';
 import { restoreDraft } from './drafts';
+
+const summaryOf = ({ text, images }: QueuedPrompt) =>
+  text.slice(0, 300) || tn('{{count}} image', '{{count}} images', images.length);
 
 export function Queue({ thread, queue, steers }: { thread: Thread; queue: QueuedPrompt[]; steers: boolean }) {
   const threadId = thread.id;
-  const take = ({ id }: QueuedPrompt, then?: () => unknown) =>
-    attempt(async () => (await call('turn.unqueue', { threadId, id })) && then?.());
+  const take = async ({ id }: QueuedPrompt, then?: () => unknown) =>
+    (await call('turn.unqueue', { threadId, id })) && then?.();
   const edit = ({ text }: QueuedPrompt) => restoreDraft(`draft:${threadId}`, text);
   const sendNow = (prompt: QueuedPrompt) =>
     call('turn.send', { threadId, text: prompt.text, images: prompt.images, steer: true }).catch((error) => {
@@ -22,18 +25,30 @@ export function Queue({ thread, queue, steers }: { thread: Thread; queue: Queued
       {queue.map((prompt) => (
         <li key={prompt.id} className="flex h-8.5 items-center gap-1 pr-1.5 pl-3">
           <ListEnd className="mr-1 size-3.5 text-faint" />
-          <span className="flex-1 truncate text-muted">
-            {prompt.text.slice(0, 300) || tn('{{count}} image', '{{count}} images', prompt.images.length)}
-          </span>
+          <span className="flex-1 truncate text-muted">{summaryOf(prompt)}</span>
           {(steers || !thread.running) && (
-            <Button size="sm" variant="ghost" onClick={() => take(prompt, () => sendNow(prompt))}>
+            <ActionButton
+              subject={summaryOf(prompt)}
+              variant="ghost"
+              onClick={() => take(prompt, () => sendNow(prompt))}
+            >
               {thread.running ? t('Steer') : t('Send now')}
-            </Button>
+            </ActionButton>
           )}
           {!prompt.images.length && (
-            <IconButton size="sm" icon={Pencil} label={t('Edit')} onClick={() => take(prompt, () => edit(prompt))} />
+            <ActionIcon
+              subject={summaryOf(prompt)}
+              icon={Pencil}
+              label={t('Edit')}
+              onClick={() => take(prompt, () => edit(prompt))}
+            />
           )}
-          <IconButton size="sm" icon={X} label={t('Remove from the queue')} onClick={() => take(prompt)} />
+          <ActionIcon
+            subject={summaryOf(prompt)}
+            icon={X}
+            label={t('Remove from the queue')}
+            onClick={() => take(prompt)}
+          />
         </li>
       ))}
     </ul>

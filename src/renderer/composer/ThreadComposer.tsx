@@ -10,6 +10,7 @@ import { CommentChips } from '../review/CommentChips';
 import { clearComments, useComments, withComments } from '../review/comments';
 import { remember } from '../state/remembered';
 import { storeThreads } from '../state/workspace';
+import { lacksWorktree } from '../thread/location';
 import { attempt, ErrorNotice, IconButton } from '../ui';
 import { Composer, type Message } from './Composer';
 import { restoreDraft } from './drafts';
@@ -28,7 +29,7 @@ export function ThreadComposer({ thread, side, queue, onSent }: Props) {
   const draft = `draft:${threadId}`;
   const steers = useAgent(thread.agent.name).details?.steers ?? false;
   const commented = useComments(threadId).length > 0 && thread.agent.name !== 'shell';
-  const homeless = thread.location === 'worktree' && thread.worktree?.state !== 'ready';
+  const homeless = lacksWorktree(thread);
   const stopping = useTask();
   const stop = () => stopping.run(() => call('turn.stop', { threadId }));
   useActions([

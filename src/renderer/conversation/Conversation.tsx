@@ -8,7 +8,7 @@ import { useActions } from '../actions/registry';
 import { ThreadComposer } from '../composer/ThreadComposer';
 import { t } from '../i18n';
 import { describeLocation } from '../thread/location';
-import { EmptyState, ErrorNotice } from '../ui';
+import { EmptyState, ErrorNotice, Pending } from '../ui';
 import { ConversationContext, type ConversationState } from './context';
 import { FindBar } from './FindBar';
 import { type Found, useFinding } from './find';
@@ -18,7 +18,7 @@ import { useTranscript } from './transcript';
 import { Working } from './Working';
 
 function Empty({ thread }: { thread: Thread }) {
-  if (!describeLocation(thread).available) return <div className="flex-1" />;
+  if (!describeLocation(thread).available || thread.host?.problem) return null;
   return thread.agent.name === 'shell' ? (
     <EmptyState
       icon={SquareTerminal}
@@ -35,7 +35,7 @@ function Empty({ thread }: { thread: Thread }) {
 }
 
 export function Conversation({ thread, side = false }: { thread: Thread; side?: boolean }) {
-  const { loaded, error, loadEarlier, loadFrom } = useTranscript(thread.id);
+  const { loaded, error, refresh, loadEarlier, loadFrom } = useTranscript(thread.id);
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [found, setFound] = useState<Found>();
   const [sent, setSent] = useState(0);
@@ -65,10 +65,10 @@ export function Conversation({ thread, side = false }: { thread: Thread; side?: 
   useActions([
     !side && { id: 'conversation.find', title: t('Find in conversation'), icon: Search, keys: 'Mod+F', run: openFind },
   ]);
-  useHistoryActions(side ? null : thread);
 
   const { finished, live } = loaded ?? {};
   const items = useMemo(() => [...(finished ?? []), ...(live ?? [])].sort(byOrder), [finished, live]);
+  useHistoryActions(thread, side ? [] : items);
   const rows = useMemo(
     () => rowsOf(items, (key, steps) => steps.some(({ id }) => id === foundId) || (toggled.get(key) ?? false)),
     [items, toggled, foundId],
@@ -83,6 +83,8 @@ export function Conversation({ thread, side = false }: { thread: Thread; side?: 
     }),
     [thread, side, toggled, foundId],
   );
+  // The host's banner says so already.
+  const failure = error?.code === 'host_unreachable' ? undefined : error;
   const since = items.findLast((item) => item.kind === 'prompt' && item.turn)?.at;
 
   // A request that nobody sees would hold the turn up for ever.
@@ -90,7 +92,7 @@ export function Conversation({ thread, side = false }: { thread: Thread; side?: 
 
   return (
     <ConversationContext value={state}>
-      <div className="relative flex min-h-0 flex-1 flex-col">
+      <div className="@container relative flex min-h-0 flex-1 flex-col">
         {finding && <FindBar threadId={thread.id} input={findInput} onClose={closeFind} onFound={showHit} />}
         {loaded && (items.length || thread.running) ? (
           <Rows
@@ -103,10 +105,16 @@ export function Conversation({ thread, side = false }: { thread: Thread; side?: 
             {thread.running && <Working thread={thread} since={since} />}
           </Rows>
         ) : (
-          <div className="flex min-h-0 flex-1 overflow-hidden">{loaded && <Empty thread={thread} />}</div>
+          <div className="flex min-h-0 flex-1 overflow-hidden px-3">
+            {loaded ? (
+              <Empty thread={thread} />
+            ) : (
+              <Pending query={{ loading: !error, error: failure, refresh }} className="m-auto max-w-lg" />
+            )}
+          </div>
         )}
-        <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 px-6 pb-4">
-          <ErrorNotice error={error?.code === 'host_unreachable' ? null : error} />
+        <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 px-6 pb-4 @max-md:px-3 @max-md:pb-3">
+          {loaded && <ErrorNotice error={failure} />}
           <ThreadComposer thread={thread} side={side} queue={loaded?.queue ?? []} onSent={() => setSent(sent + 1)} />
         </div>
       </div>

@@ -32,14 +32,14 @@ export function FindBar({ threadId, input, onFound, onClose }: Props) {
   useEffect(() => input.current?.select(), [input]);
 
   return (
-    <search className="popup absolute top-2 right-4 z-10 flex h-9 items-center gap-0.5 pr-1.5 pl-2.5">
+    <search className="popup absolute top-2 right-3 z-10 flex h-9 max-w-[calc(100%-1.5rem)] items-center gap-0.5 pr-1.5 pl-2.5">
       <Search className="size-3.5 text-faint" />
       <input
         ref={input}
         aria-label={t('Find in conversation')}
         placeholder={t('Find in conversation')}
         spellCheck={false}
-        className="w-44 px-1.5 outline-none"
+        className="w-44 min-w-0 px-1.5 outline-none"
         value={typed}
         onChange={(event) => {
           useFinding.setState({ query: event.target.value });
@@ -51,7 +51,7 @@ export function FindBar({ threadId, input, onFound, onClose }: Props) {
           if (event.key === 'Escape') onClose();
         }}
       />
-      <output className="min-w-16 pr-1 text-right text-xs text-faint tabular-nums">
+      <output className="min-w-16 shrink-0 pr-1 text-right text-xs text-faint tabular-nums">
         {hits &&
           (hits.length ? t('{{position}} of {{all}}', { position: index + 1, all: hits.length }) : t('No matches'))}
       </output>

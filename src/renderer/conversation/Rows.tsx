@@ -29,6 +29,7 @@ export function Rows({ rows, live, found, sent, loadEarlier, children }: Props) 
   const content = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   const lastTop = useRef(0);
+  const lastHeight = useRef(0);
   const [away, setAway] = useState(false);
   const list = useVirtualizer({
     count: rows.length,
@@ -65,7 +66,6 @@ export function Rows({ rows, live, found, sent, loadEarlier, children }: Props) 
     lastHeight.current = scrollHeight;
     setAway(!following.current && gap > nearEnd);
   }
-  const lastHeight = useRef(0);
 
   const resized = useEffectEvent(() => {
     settle();
@@ -121,7 +121,8 @@ export function Rows({ rows, live, found, sent, loadEarlier, children }: Props) 
             following.current = false;
         }}
       >
-        <div ref={content} className="mx-auto w-full max-w-3xl px-6 pb-5">
+        {/* With the gutters of the scroll bar, it is as wide as the composer. */}
+        <div ref={content} className="mx-auto w-full max-w-187 px-3.5 pb-5 @max-md:px-0.5">
           <div className="relative" style={{ height: list.getTotalSize() }}>
             {shown.map(({ index, key, start }) => {
               const row = rows[index];

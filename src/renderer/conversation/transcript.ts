@@ -91,5 +91,3 @@ export function useTranscript(threadId: string) {
 
   return { loaded, error, ...reader };
 }
-
-export type Transcript = ReturnType<typeof useTranscript>;

@@ -1,10 +1,10 @@
-import { call } from '../engine/client';
 import { t } from '../i18n';
-import { attempt, Select, SettingsRow, SettingsSection } from '../ui';
+import { saveSetting } from '../settings/save';
+import { Select, SettingsRow, SettingsSection } from '../ui';
 import { useOpeners } from './openers';
 
 export function EditorSettings() {
-  const { data } = useOpeners();
+  const data = useOpeners();
   const options = (data ?? [])
     .filter(({ kind }) => kind === 'editor')
     .map(({ id, name }) => ({ value: id, label: name }));
@@ -20,7 +20,7 @@ export function EditorSettings() {
             label={t('Default editor')}
             value={options[0].value}
             options={options}
-            onChange={(value) => attempt(() => call('settings.set', { key: 'editor', value }))}
+            onChange={(value) => saveSetting('editor', value)}
           />
         )}
       </SettingsRow>

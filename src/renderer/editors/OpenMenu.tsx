@@ -1,21 +1,29 @@
 import { Copy, SquareArrowOutUpRight } from 'lucide-react';
 import type { Thread } from '../../shared/model';
+import { ActionItems } from '../actions/ActionItems';
+import { copyPath } from '../actions/desktop';
+import type { Action } from '../actions/registry';
 import { useActions } from '../actions/registry';
-import { call, desktop } from '../engine/client';
+import { call } from '../engine/client';
 import { fromEngine, t } from '../i18n';
 import { Button, Menu, MenuItem, MenuSeparator } from '../ui';
 import { openerIcons, useOpeners } from './openers';
 
 export function OpenMenu({ thread }: { thread: Thread }) {
   const open = (openerId?: string) => call('editor.open', { threadId: thread.id, openerId });
+  const openers = useOpeners() ?? [];
+  const actions = openers.map(
+    ({ id, name, kind }): Action => ({
+      id: `open.${id}`,
+      title: fromEngine(name),
+      icon: openerIcons[kind],
+      run: () => open(id),
+    }),
+  );
+  const keys = 'Mod+Shift+O';
   useActions([
-    {
-      id: 'editor.open',
-      title: t('Open in editor'),
-      icon: SquareArrowOutUpRight,
-      keys: 'Mod+Shift+O',
-      run: () => open(),
-    },
+    { id: 'editor.open', title: t('Open in editor'), icon: SquareArrowOutUpRight, keys, run: () => open() },
+    ...actions.map((action) => ({ ...action, title: t('Open in {{program}}', { program: action.title }) })),
   ]);
   const trigger = (
     <Button chevron variant="ghost" icon={SquareArrowOutUpRight}>
@@ -24,29 +32,11 @@ export function OpenMenu({ thread }: { thread: Thread }) {
   );
   return (
     <Menu align="end" trigger={trigger}>
-      <OpenerItems onOpen={open} />
-      <MenuItem icon={Copy} onClick={() => desktop('copy', { text: thread.cwd })}>
+      <ActionItems actions={actions.map((action, index) => (index === 0 ? { ...action, keys } : action))} />
+      {actions.length > 0 && <MenuSeparator />}
+      <MenuItem icon={Copy} onClick={() => copyPath(thread.cwd)}>
         {t('Copy path')}
       </MenuItem>
     </Menu>
-  );
-}
-
-function OpenerItems({ onOpen }: { onOpen(openerId: string): unknown }) {
-  const openers = useOpeners().data ?? [];
-  return (
-    <>
-      {openers.map(({ id, name, kind }, index) => (
-        <MenuItem
-          key={id}
-          icon={openerIcons[kind]}
-          keys={index === 0 ? 'Mod+Shift+O' : undefined}
-          onClick={() => onOpen(id)}
-        >
-          {fromEngine(name)}
-        </MenuItem>
-      ))}
-      {openers.length > 0 && <MenuSeparator />}
-    </>
   );
 }

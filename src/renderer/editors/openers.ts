@@ -1,6 +1,7 @@
 import { Code, FolderOpen, SquareTerminal } from 'lucide-react';
-import { useQuery } from '../engine/hooks';
+import { call } from '../engine/client';
+import { sharedQuery } from '../engine/shared-query';
 
 export const openerIcons = { editor: Code, files: FolderOpen, terminal: SquareTerminal };
 
-export const useOpeners = () => useQuery('editor.list', {}, { refreshOn: ({ type }) => type === 'settings.changed' });
+export const useOpeners = sharedQuery(() => call('editor.list', {}), 'settings.changed', undefined);

@@ -12,6 +12,8 @@ export function useEngineEvents(listener: (event: EngineEvent) => void): void {
 
 interface QueryOptions {
   refreshOn?(event: EngineEvent): boolean;
+  /** For what is also changed outside the app, which sends no event. */
+  refreshOnFocus?: boolean;
   /** Keeps the last data while another input loads, as a search does. */
   keepPrevious?: boolean;
   /** Something besides the input that the answer depends on. */
@@ -22,6 +24,7 @@ interface QueryOptions {
 export function useQuery<Name extends CommandName>(name: Name, input: Input<Name> | null, options: QueryOptions = {}) {
   const key = JSON.stringify([name, input, options.scope]);
   const [result, setResult] = useState<{ key: string; data?: Output<Name>; error?: ErrorData }>();
+  const { refreshOnFocus } = options;
   const reader = useRef<() => Promise<void>>(undefined);
 
   useEffect(() => {
@@ -36,9 +39,10 @@ export function useQuery<Name extends CommandName>(name: Name, input: Input<Name
       );
       if (!signal.aborted) setResult({ key, ...outcome });
     });
+    if (refreshOnFocus) window.addEventListener('focus', reader.current, { signal });
     void reader.current();
     return () => controller.abort();
-  }, [key]);
+  }, [key, refreshOnFocus]);
 
   const refresh = useCallback(() => void reader.current?.(), []);
   useEngineEvents((event) => options.refreshOn?.(event) && refresh());

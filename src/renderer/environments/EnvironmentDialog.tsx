@@ -4,7 +4,7 @@ import type { EnvironmentDefinition } from '../../shared/commands/environment';
 import { boot, call } from '../engine/client';
 import { useTask } from '../engine/hooks';
 import { t } from '../i18n';
-import { Button, Dialog, ErrorNotice, Field, IconButton, Input, Segmented, Select, Textarea } from '../ui';
+import { Button, Field, FieldGroup, IconButton, Input, Segmented, Select, TaskDialog, Textarea } from '../ui';
 import { iconOf } from './icons';
 
 type Scripts = EnvironmentDefinition['setup'];
@@ -67,7 +67,7 @@ function ActionRow({ action, onChange }: { action: Action; onChange(action: Acti
         required
         aria-label={t('Action name')}
         placeholder={t('Name')}
-        className="w-28"
+        className="w-34 text-ellipsis"
         value={action.name}
         onChange={(event) => onChange({ ...action, name: event.target.value })}
       />
@@ -107,20 +107,16 @@ export function EnvironmentDialog({ projectId, name, existing, onClose }: Enviro
   const task = useTask();
   const save = () => task.run(() => call('environment.save', { projectId, definition, existing }).then(onClose));
   return (
-    <Dialog
+    <TaskDialog
       size="lg"
       title={existing ? t('Edit environment') : t('New environment')}
       description={t('Scripts get CODEX_SOURCE_TREE_PATH, CODEX_WORKTREE_PATH and, in a worktree, COPPICE_PORT.')}
       onClose={onClose}
       onSubmit={save}
-      footer={
-        <>
-          <span className="mr-auto text-xs text-faint">{t('Saving approves these scripts.')}</span>
-          <Button onClick={onClose}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={task.busy}>
-            {t('Save')}
-          </Button>
-        </>
+      task={task}
+      action={t('Save')}
+      otherButtons={
+        <span className="order-first mr-auto text-xs text-faint">{t('Saving approves these scripts.')}</span>
       }
     >
       <Field label={t('Name')}>
@@ -138,8 +134,7 @@ export function EnvironmentDialog({ projectId, name, existing, onClose }: Enviro
         scripts={definition.cleanup}
         onChange={(cleanup) => change({ cleanup })}
       />
-      <div className="flex flex-col gap-1.5">
-        <span className="text-xs font-medium text-muted">{t('Actions')}</span>
+      <FieldGroup label={t('Actions')}>
         {actions.map((action, index) => (
           <ActionRow
             key={index}
@@ -154,8 +149,7 @@ export function EnvironmentDialog({ projectId, name, existing, onClose }: Enviro
         >
           {t('Add action')}
         </Button>
-      </div>
-      <ErrorNotice error={task.error} />
-    </Dialog>
+      </FieldGroup>
+    </TaskDialog>
   );
 }

@@ -1,9 +1,10 @@
 import { Box, TriangleAlert } from 'lucide-react';
 import { useEffect } from 'react';
 import type { Project } from '../../shared/model';
+import { fileNameOf } from '../format';
 import { t } from '../i18n';
 import { Select } from '../ui';
-import { fileNameOf, useEnvironments } from './queries';
+import { useEnvironments } from './queries';
 
 interface EnvironmentPickerProps {
   project: Project;
@@ -16,7 +17,7 @@ interface EnvironmentPickerProps {
 const none = '';
 
 export function EnvironmentPicker({ project, value, onChange }: EnvironmentPickerProps) {
-  const list = useEnvironments(project.id);
+  const list = useEnvironments(project.id).data;
   const isGone = !!list && !!value && !list.environments.some(({ name }) => name === value);
   useEffect(() => {
     if (isGone) onChange(undefined);
@@ -34,6 +35,7 @@ export function EnvironmentPicker({ project, value, onChange }: EnvironmentPicke
   return (
     <Select
       variant="ghost"
+      className="max-w-44!"
       label={t('Environment')}
       value={(value === undefined ? fallback : value) ?? none}
       options={[...usable, ...broken, { value: none, label: t('No setup'), icon: Box }]}

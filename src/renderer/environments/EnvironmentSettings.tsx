@@ -1,12 +1,17 @@
 import { Plus } from 'lucide-react';
 import type { Environment } from '../../shared/commands/environment';
-import { call, desktop } from '../engine/client';
-import { t, tn } from '../i18n';
+import { ActionButton } from '../actions/controls';
+import { reveal } from '../actions/desktop';
+import { call } from '../engine/client';
+import { fileNameOf } from '../format';
+import { fromEngine, t, tn } from '../i18n';
+import { ProjectSelect } from '../projects/ProjectSelect';
+import { chooseProject } from '../state/navigation';
 import { useRemembered } from '../state/remembered';
-import { useWorkspace } from '../state/workspace';
-import { attempt, Badge, Button, Select, SettingsRow, SettingsSection, showDialog } from '../ui';
+import { useProjects } from '../state/workspace';
+import { Badge, Pending, SettingsRow, SettingsSection, showDialog } from '../ui';
 import { deferred } from '../ui/deferred';
-import { fileNameOf, useEnvironments } from './queries';
+import { useEnvironments } from './queries';
 import { askToApprove } from './script-approval';
 
 const EnvironmentDialog = deferred(() => import('./EnvironmentDialog'), 'EnvironmentDialog');
@@ -27,24 +32,25 @@ const summaryOf = ({ file, setup, cleanup, actions }: Environment) =>
     .join(' · ');
 
 export function EnvironmentSettings() {
-  const projects = useWorkspace(({ projects }) => projects);
+  const projects = useProjects();
   const [chosenId, choose] = useRemembered('environments:project', '');
-  const project = projects.find(({ id }) => id === chosenId) ?? projects[0];
-  const list = useEnvironments(project?.id);
+  const project = chooseProject(projects, chosenId);
+  const query = useEnvironments(project?.id);
+  const list = query.data;
   if (!project) return null;
 
   const isEmpty = list && list.environments.length + list.problems.length === 0;
   const actions = (
     <div className="flex shrink-0 gap-2">
-      <Select
-        label={t('Project')}
-        value={project.id}
-        options={projects.map(({ id, name }) => ({ value: id, label: name }))}
-        onChange={choose}
-      />
-      <Button icon={Plus} onClick={() => edit(project.id, isEmpty ? project.name : '')}>
+      <ProjectSelect className="max-w-40!" value={project.id} onChange={choose} />
+      <ActionButton
+        subject={project.name}
+        size="md"
+        icon={Plus}
+        onClick={() => edit(project.id, isEmpty ? project.name : '')}
+      >
         {t('New environment')}
-      </Button>
+      </ActionButton>
     </div>
   );
   return (
@@ -53,6 +59,7 @@ export function EnvironmentSettings() {
       description={t('How a new worktree gets ready to run.')}
       actions={actions}
     >
+      <Pending query={query} className="m-2" />
       {isEmpty && (
         <SettingsRow
           title={t('No environments yet')}
@@ -63,20 +70,24 @@ export function EnvironmentSettings() {
         <SettingsRow key={environment.file} title={environment.name} description={summaryOf(environment)}>
           {environment.isDefault && <Badge>{t('Default')}</Badge>}
           {environment.unapproved.length > 0 && (
-            <Button onClick={() => attempt(() => askToApprove(project.id, environment))}>{t('Review scripts')}</Button>
+            <ActionButton subject={environment.name} onClick={() => askToApprove(project.id, environment)}>
+              {t('Review scripts')}
+            </ActionButton>
           )}
-          <Button onClick={() => attempt(() => edit(project.id, environment.name, environment.file))}>
+          <ActionButton subject={environment.name} onClick={() => edit(project.id, environment.name, environment.file)}>
             {t('Edit')}
-          </Button>
+          </ActionButton>
         </SettingsRow>
       ))}
       {list?.problems.map(({ path = '', message }) => (
         <SettingsRow
           key={path}
           title={fileNameOf(path)}
-          description={<span className="text-danger select-text">{message}</span>}
+          description={<span className="text-danger select-text">{fromEngine(message)}</span>}
         >
-          <Button onClick={() => attempt(() => desktop('reveal', { path }))}>{t('Show file')}</Button>
+          <ActionButton subject={fileNameOf(path)} onClick={() => reveal(path)}>
+            {t('Show file')}
+          </ActionButton>
         </SettingsRow>
       ))}
     </SettingsSection>

@@ -10,7 +10,7 @@ import { remember, useRemembered } from '../state/remembered';
 import { selectTab } from '../terminal/tabs';
 import { attempt, Button, Menu, MenuGroup, MenuItem, MenuSeparator, Tooltip } from '../ui';
 import { iconOf } from './icons';
-import { affectsEnvironments, useRefreshOnFocus } from './queries';
+import { affectsEnvironments } from './queries';
 import { withScriptApproval } from './script-approval';
 
 /** The action that was run last is a button, and the menu beside it has them all. */
@@ -18,9 +18,9 @@ export function RunMenu({ thread }: { thread: Thread }) {
   const { data, error, refresh } = useQuery(
     'environment.ofThread',
     { threadId: thread.id },
-    { refreshOn: (event) => affectsEnvironments(event) || event.type === 'worktrees.changed' },
+    { refreshOn: (event) => affectsEnvironments(event) || event.type === 'worktrees.changed', refreshOnFocus: true },
   );
-  useRefreshOnFocus(refresh);
+
   const [lastName, setLastName] = useRemembered(`action:${thread.projectId}`, '');
   const actions = data?.environment?.actions ?? [];
   const main = actions.find(({ name }) => name === lastName) ?? actions[0];
@@ -36,15 +36,17 @@ export function RunMenu({ thread }: { thread: Thread }) {
     remember('environments:project', thread.projectId);
     openSettings('environments');
   }
-  useActions(
-    actions.map((action, index) => ({
+  const editTitle = main || error ? t('Edit actions…') : t('Add an action…');
+  useActions([
+    ...actions.map((action, index) => ({
       id: `action.${index}`,
       title: t('Run action: {{name}}', { name: action.name }),
       icon: iconOf(action.icon),
       keys: action === main ? 'Mod+Shift+D' : undefined,
       run: () => run(action),
     })),
-  );
+    { id: 'action.edit', title: editTitle, icon: Settings2, run: edit },
+  ]);
 
   const trigger = main ? (
     <Button chevron variant="ghost" aria-label={t('Actions')} className="px-1!" />
@@ -80,7 +82,7 @@ export function RunMenu({ thread }: { thread: Thread }) {
         </MenuGroup>
         {main && <MenuSeparator />}
         <MenuItem icon={Settings2} description={error?.message} onClick={edit}>
-          {main || error ? t('Edit actions…') : t('Add an action…')}
+          {editTitle}
         </MenuItem>
       </Menu>
     </div>

@@ -3,10 +3,11 @@ import { CircleAlert, RotateCw } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { hasCode } from '../../shared/errors';
 import type { Progress, Thread } from '../../shared/model';
+import { ActionButton } from '../actions/controls';
 import { call } from '../engine/client';
 import { noActivity, withProgress } from '../engine/hooks';
 import { t } from '../i18n';
-import { attempt, Button, Spinner, showError } from '../ui';
+import { Spinner, showError } from '../ui';
 import { LiveLog } from './LiveLog';
 import { withScriptApproval } from './script-approval';
 
@@ -49,17 +50,21 @@ function Setup({ thread }: { thread: Thread }) {
           {failed ? t('Setup did not finish') : t('Setting up the worktree')}
         </p>
         <div className="flex gap-1.5">
-          <Button size="sm" variant="ghost" onClick={() => attempt(() => call('environment.skipSetup', { threadId }))}>
+          <ActionButton
+            subject={t('Setup')}
+            variant="ghost"
+            onClick={() => call('environment.skipSetup', { threadId })}
+          >
             {t('Continue anyway')}
-          </Button>
+          </ActionButton>
           {failed ? (
-            <Button size="sm" icon={RotateCw} onClick={retry}>
+            <ActionButton subject={t('Setup')} icon={RotateCw} onClick={retry}>
               {t('Retry')}
-            </Button>
+            </ActionButton>
           ) : (
-            <Button size="sm" onClick={() => attempt(() => call('environment.cancelSetup', { threadId }))}>
+            <ActionButton subject={t('Setup')} onClick={() => call('environment.cancelSetup', { threadId })}>
               {t('Cancel')}
-            </Button>
+            </ActionButton>
           )}
         </div>
       </div>

@@ -99,3 +99,7 @@ export async function withScriptApproval<T>(
     return withScriptApproval(projectId, action, withoutSetup);
   }
 }
+
+/** For an action that can also be done without its setup script. */
+export const withOptionalSetup = <T,>(projectId: string, action: (noSetup?: boolean) => Promise<T>) =>
+  withScriptApproval(projectId, action, () => action(true));

@@ -2,7 +2,7 @@ import type { Thread } from '../../shared/model';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
 import { t, tn } from '../i18n';
-import { Button, Dialog, Steps, toast } from '../ui';
+import { Button, FieldGroup, Steps, TaskDialog, toast } from '../ui';
 import { openHandoff } from './actions';
 import { Blocker } from './Blocker';
 import { FileList } from './FileList';
@@ -13,7 +13,6 @@ export function ApplyDialog({ thread, onClose }: { thread: Thread; onClose(): vo
   const task = useTask();
   const files = preview.data?.files;
   const error = preview.error ?? task.error;
-  const cancel = task.busy ? task.cancel : onClose;
 
   const apply = () =>
     task.run(async (options) => {
@@ -31,29 +30,28 @@ export function ApplyDialog({ thread, onClose }: { thread: Thread; onClose(): vo
   };
 
   return (
-    <Dialog
+    <TaskDialog
       size="md"
       title={t('Apply to Local')}
       description={t(
         'Merges what this thread changed into your files, uncommitted. Local keeps its branch, and the thread stays where it is.',
       )}
-      onClose={cancel}
+      task={task}
+      action={t('Apply')}
+      ready={Boolean(files?.length)}
+      otherButtons={error?.code === 'conflict' && <Button onClick={handOff}>{t('Hand off instead')}</Button>}
+      notice={<Blocker thread={thread} error={error} onRetry={retry} onLeave={onClose} />}
       onSubmit={apply}
-      footer={
-        <>
-          <Button onClick={cancel}>{t('Cancel')}</Button>
-          {error?.code === 'conflict' && <Button onClick={handOff}>{t('Hand off instead')}</Button>}
-          <Button type="submit" variant="primary" busy={task.busy} disabled={!files?.length}>
-            {t('Apply')}
-          </Button>
-        </>
-      }
+      onClose={onClose}
     >
-      {preview.loading && <Steps steps={[t('Comparing with Local')]} log="" />}
+      {preview.loading && <Steps steps={[t('Comparing with Local')]} />}
       {files?.length === 0 && <p>{t('Local already has everything that this thread changed.')}</p>}
-      {files && files.length > 0 && <FileList files={files.map((path) => ({ path }))} count={files.length} />}
+      {files && files.length > 0 && (
+        <FieldGroup label={tn('{{count}} file', '{{count}} files', files.length)}>
+          <FileList files={files.map((path) => ({ path }))} count={files.length} />
+        </FieldGroup>
+      )}
       {task.busy && <Steps steps={task.steps} log={task.log} />}
-      <Blocker thread={thread} error={error} onRetry={retry} onLeave={onClose} />
-    </Dialog>
+    </TaskDialog>
   );
 }

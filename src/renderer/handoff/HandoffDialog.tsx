@@ -2,11 +2,11 @@ import { useEffect, useState } from 'react';
 import type { Thread } from '../../shared/model';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
-import { withScriptApproval } from '../environments/script-approval';
+import { withOptionalSetup } from '../environments/script-approval';
 import { HostFolder } from '../hosts/HostFolder';
 import { t } from '../i18n';
 import { refreshThread } from '../state/workspace';
-import { Button, Dialog, Field, Input, Spinner, Steps } from '../ui';
+import { Field, Input, Spinner, Steps, TaskDialog } from '../ui';
 import { type Destination, handoffTitle } from './actions';
 import { Blocker } from './Blocker';
 import { Consequences, Ends } from './PlanView';
@@ -52,7 +52,7 @@ export function HandoffDialog({ thread, destination, onClose }: Props) {
   const run = () =>
     task.run(async (options) => {
       const move = (noSetup?: boolean) => call('handoff.run', { ...request, swap: displaces, noSetup }, options);
-      await withScriptApproval(thread.projectId, move, () => move(true)).catch((error) => {
+      await withOptionalSetup(thread.projectId, move).catch((error) => {
         query.refresh();
         throw error;
       });
@@ -63,7 +63,10 @@ export function HandoffDialog({ thread, destination, onClose }: Props) {
     task.reset();
     setTyped(name);
   };
-  const cancel = task.busy ? task.cancel : onClose;
+  const retry = () => {
+    task.reset();
+    query.refresh();
+  };
   const beganInLocal = thread.location === 'local' && !thread.visiting;
   const returns = !host && to === 'worktree' && (thread.visiting || thread.host);
   const hint = plan?.createsBranch
@@ -71,20 +74,20 @@ export function HandoffDialog({ thread, destination, onClose }: Props) {
     : beganInLocal && !typed && t('Optional. Without a branch the worktree is detached, and Local stays on its own.');
 
   return (
-    <Dialog
+    <TaskDialog
       size="md"
       title={handoffTitle(thread, destination)}
       description={t('The conversation, its commits and its uncommitted work move together.')}
-      onClose={cancel}
-      onSubmit={() => ready && run()}
-      footer={
-        <>
-          <Button onClick={cancel}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={task.busy} disabled={!ready}>
-            {plan?.setsAside ? t('Set aside and hand off') : returns ? t('Hand back') : t('Hand off')}
-          </Button>
-        </>
+      task={task}
+      action={plan?.setsAside ? t('Set aside and hand off') : returns ? t('Hand back') : t('Hand off')}
+      ready={Boolean(ready)}
+      notice={
+        !task.busy && (
+          <Blocker thread={thread} error={blocker ?? task.error} onRename={rename} onRetry={retry} onLeave={onClose} />
+        )
       }
+      onSubmit={run}
+      onClose={onClose}
     >
       {plan && <Ends plan={plan} />}
       {!plan && !blocker && (
@@ -97,7 +100,7 @@ export function HandoffDialog({ thread, destination, onClose }: Props) {
         <Steps steps={task.steps} log={task.log} />
       ) : (
         <>
-          <Field label={t('Branch')} hint={hint}>
+          <Field label={t('Branch')} hint={!blocker && hint}>
             <Input
               data-autofocus
               value={typed ?? plan?.branch ?? ''}
@@ -105,20 +108,11 @@ export function HandoffDialog({ thread, destination, onClose }: Props) {
               onChange={(event) => rename(event.target.value)}
             />
           </Field>
-          <Blocker
-            thread={thread}
-            error={blocker ?? task.error}
-            onRename={rename}
-            onRetry={() => {
-              task.reset();
-              query.refresh();
-            }}
-            onLeave={onClose}
-          />
+
           {host && <HostFolder host={host} projectId={thread.projectId} onPicked={query.refresh} />}
           {plan && <Consequences plan={plan} />}
         </>
       )}
-    </Dialog>
+    </TaskDialog>
   );
 }

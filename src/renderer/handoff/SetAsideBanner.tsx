@@ -1,68 +1,16 @@
-import { ArchiveRestore, Ellipsis, GitBranchPlus, Trash2 } from 'lucide-react';
+import { ArchiveRestore, GitBranchPlus, Trash2 } from 'lucide-react';
 import type { SetAside } from '../../shared/commands/handoff';
-import { reveal, revealLabel } from '../actions/desktop';
-import { useActions } from '../actions/registry';
+import { ActionButton, ActionMenu } from '../actions/controls';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
-import { formatAgo, formatPath, formatPosition } from '../format';
-import { t, tn } from '../i18n';
+import { formatPosition } from '../format';
+import { fromEngine, t, tn } from '../i18n';
 import { useThread, useWorkspace } from '../state/workspace';
-import { attempt, Banner, Button, confirm, Dialog, ErrorNotice, IconButton, Menu, MenuItem, showDialog } from '../ui';
-import { NameDialog } from '../ui/NameDialog';
+import { Banner, showError } from '../ui';
 import { withSlowToast } from '../ui/slow-toast';
 import { openHandoff } from './actions';
-import { FileList } from './FileList';
+import { discardSetAside, putBackOnBranch, viewSetAside } from './set-aside-dialogs';
 import { needsAttention } from './set-asides';
-
-const view = ({ from, path, createdAt, folder, work }: SetAside) =>
-  showDialog((close) => (
-    <Dialog
-      size="md"
-      title={t('Set aside from {{branch}}', { branch: formatPosition(from) })}
-      description={t('Taken from {{path}} {{when}}, and kept as plain files.', {
-        path: formatPath(path),
-        when: formatAgo(createdAt),
-      })}
-      onClose={close}
-      footer={
-        <>
-          <Button onClick={() => attempt(() => reveal(folder))}>{revealLabel()}</Button>
-          <Button variant="primary" data-autofocus onClick={close}>
-            {t('Done')}
-          </Button>
-        </>
-      }
-    >
-      <FileList {...work} />
-    </Dialog>
-  ));
-
-const putBackOnBranch = ({ id, from }: SetAside) =>
-  showDialog((close) => (
-    <NameDialog
-      title={t('Put back on a new branch')}
-      description={t('The branch starts at the commit that the work was made on, so nothing can conflict.')}
-      label={t('Branch name')}
-      initial={`${from.branch ?? 'work'}-set-aside`}
-      action={t('Put back')}
-      onSubmit={(branch, options) => call('handoff.putBack', { id, branch }, options)}
-      onClose={close}
-    />
-  ));
-
-async function discard({ id, work }: SetAside): Promise<void> {
-  const question = {
-    title: t('Discard the work that was set aside?'),
-    description: tn(
-      '{{count}} uncommitted change is deleted for good.',
-      '{{count}} uncommitted changes are deleted for good.',
-      work.count,
-    ),
-    action: t('Discard'),
-    danger: true,
-  };
-  if (work.count === 0 || (await confirm(question))) await call('handoff.discardSetAside', { id });
-}
 
 function SetAsideBanner({ setAside }: { setAside: SetAside }) {
   const { id, work, problem, visitorId } = setAside;
@@ -74,44 +22,40 @@ function SetAsideBanner({ setAside }: { setAside: SetAside }) {
     visitor
       ? openHandoff(visitor)
       : task.run(() =>
-          withSlowToast(t('Putting the work back'), (options) => call('handoff.putBack', { id }, options)),
+          withSlowToast(t('Putting the work back'), (options) => call('handoff.putBack', { id }, options)).catch(
+            showError,
+          ),
         );
-  useActions([
-    {
-      id: `set-aside.${id}`,
-      title: t('Put back the work from {{branch}}', { branch }),
-      icon: ArchiveRestore,
-      run: putBack,
-    },
-    work.count > 0 && {
-      id: `set-aside.view.${id}`,
-      title: t('View the work set aside from {{branch}}', { branch }),
-      icon: ArchiveRestore,
-      run: () => view(setAside),
-    },
-  ]);
-  const conflicts = !visitor && (problem !== null || task.error?.code === 'conflict');
-
+  const subject = t('Set aside from {{branch}}', { branch });
+  const conflicts = !visitor && problem !== null;
+  const onBranch = () => putBackOnBranch(setAside);
   const actions = (
     <>
       {work.count > 0 && (
-        <Button size="sm" variant="ghost" onClick={() => view(setAside)}>
+        <ActionButton subject={subject} variant="ghost" onClick={() => viewSetAside(setAside)}>
           {t('View')}
-        </Button>
+        </ActionButton>
       )}
-      {conflicts && (
-        <Button size="sm" icon={GitBranchPlus} onClick={() => putBackOnBranch(setAside)}>
-          {t('Put back on a new branch')}
-        </Button>
-      )}
-      <Button size="sm" busy={task.busy} onClick={putBack}>
-        {t('Put back')}
-      </Button>
-      <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('More for the work set aside')} />}>
-        <MenuItem danger icon={Trash2} onClick={() => discard(setAside)}>
-          {work.count > 0 ? t('Discard…') : t('Dismiss')}
-        </MenuItem>
-      </Menu>
+      <ActionButton subject={subject} busy={task.busy} onClick={conflicts ? onBranch : putBack}>
+        {conflicts ? t('Put back on a new branch') : t('Put back')}
+      </ActionButton>
+      <ActionMenu
+        size="sm"
+        subject={subject}
+        label={t('More for the work set aside')}
+        actions={[
+          conflicts && { id: 'here', title: t('Put back'), icon: ArchiveRestore, run: putBack },
+          !conflicts &&
+            !visitor && { id: 'branch', title: t('Put back on a new branch'), icon: GitBranchPlus, run: onBranch },
+          {
+            id: 'discard',
+            title: work.count > 0 ? t('Discard…') : t('Dismiss'),
+            icon: Trash2,
+            danger: true,
+            run: () => discardSetAside(setAside),
+          },
+        ]}
+      />
     </>
   );
   const title =
@@ -124,12 +68,9 @@ function SetAsideBanner({ setAside }: { setAside: SetAside }) {
         )
       : t('Local was on {{branch}} before the handoff', { branch });
   return (
-    <>
-      <Banner tone="warning" icon={ArchiveRestore} title={title} actions={actions}>
-        {problem ?? (visitor && t('The work returns when the thread leaves Local.'))}
-      </Banner>
-      <ErrorNotice error={task.error} />
-    </>
+    <Banner tone="warning" icon={ArchiveRestore} title={title} actions={actions}>
+      {problem ? fromEngine(problem) : visitor && t('The work returns when the thread leaves Local.')}
+    </Banner>
   );
 }
 

@@ -4,8 +4,8 @@ import { copyPath } from '../actions/desktop';
 import { formatPath } from '../format';
 import { type Destination, moveActions, openHandoff } from '../handoff/actions';
 import { t } from '../i18n';
-import { openSettings } from '../state/navigation';
 import { MenuGroup, MenuItem, MenuSeparator } from '../ui';
+import { openAddHost } from './actions';
 import { useHosts } from './hosts';
 
 /** Every place that a thread can be. Choosing another one opens the Hand off dialog. */
@@ -38,7 +38,7 @@ export function LocationItems({ thread, project }: { thread: Thread; project: Pr
             {name}
           </MenuItem>
         ))}
-        <MenuItem icon={Plus} onClick={() => openSettings('hosts')}>
+        <MenuItem icon={Plus} onClick={() => openAddHost()}>
           {t('Add a host…')}
         </MenuItem>
       </MenuGroup>

@@ -1,5 +1,6 @@
 import { Archive, Check, Inbox } from 'lucide-react';
 import type { AutomationRun } from '../../shared/commands/automation';
+import { ActionButton, ActionIcon } from '../actions/controls';
 import { PageFrame } from '../app/PageFrame';
 import { RunRow } from '../automations/RunRow';
 import { call } from '../engine/client';
@@ -7,22 +8,21 @@ import { t } from '../i18n';
 import { RaceRow } from '../races/RaceRow';
 import { useThread } from '../state/workspace';
 import { archiveThread } from '../thread/actions';
-import { attempt, Button, EmptyState, IconButton, SettingsSection } from '../ui';
+import { EmptyState, SettingsSection } from '../ui';
 import { ShowMore } from '../ui/ShowMore';
 import { useInbox } from './inbox';
 import { ApprovalRow, HandoffRow } from './requests';
 
-const markSeen = (runs: AutomationRun[]) =>
-  attempt(() => call('automation.markSeen', { runIds: runs.map(({ id }) => id) }));
+const markSeen = (runs: AutomationRun[]) => call('automation.markSeen', { runIds: runs.map(({ id }) => id) });
 
 function UnseenRun({ run }: { run: AutomationRun }) {
   const thread = useThread(run.threadId ?? '');
   return (
     <RunRow named run={run}>
       {thread && (
-        <IconButton icon={Archive} label={t('Archive')} onClick={() => attempt(() => archiveThread(thread))} />
+        <ActionIcon subject={run.name} icon={Archive} label={t('Archive')} onClick={() => archiveThread(thread)} />
       )}
-      <IconButton icon={Check} label={t('Mark as read')} onClick={() => markSeen([run])} />
+      <ActionIcon subject={run.name} icon={Check} label={t('Mark as read')} onClick={() => markSeen([run])} />
     </RunRow>
   );
 }
@@ -60,9 +60,9 @@ export function InboxPage() {
         <SettingsSection
           title={t('Automation runs')}
           actions={
-            <Button size="sm" variant="ghost" onClick={() => markSeen(runs)}>
+            <ActionButton subject={t('Automation runs')} variant="ghost" onClick={() => markSeen(runs)}>
               {t('Mark all as read')}
-            </Button>
+            </ActionButton>
           }
         >
           <ShowMore items={runs}>{(run) => <UnseenRun key={run.id} run={run} />}</ShowMore>

@@ -1,33 +1,13 @@
-// What waits for the user. Each list is read once for the whole window, and again when the engine says that it changed.
-import { useEffect, useMemo } from 'react';
-import { create } from 'zustand';
-import { coalesce } from '../../shared/coalesce';
-import type { EngineEvent } from '../../shared/contract';
+// What waits for the user.
+import { useMemo } from 'react';
 import { isUnseen } from '../../shared/inbox';
-import { call, subscribe } from '../engine/client';
+import { call } from '../engine/client';
+import { sharedQuery } from '../engine/shared-query';
 import { useWorkspace } from '../state/workspace';
-import { showError } from '../ui';
 
-function sharedList<Item>(read: () => Promise<Item[]>, changed: EngineEvent['type']): () => Item[] {
-  const useList = create<{ items: Item[] }>(() => ({ items: [] }));
-  const refresh = coalesce(() => read().then((items) => useList.setState({ items }), showError));
-  let following = false;
-  return function useSharedList() {
-    useEffect(() => {
-      if (following) return;
-      following = true;
-      subscribe(({ type }) => type === changed && refresh());
-      // A process that was killed sends no event.
-      window.addEventListener('focus', refresh);
-      void refresh();
-    }, []);
-    return useList(({ items }) => items);
-  };
-}
-
-export const useRuns = sharedList(() => call('automation.runs', {}), 'automationRuns.changed');
-export const useRaces = sharedList(() => call('race.list', {}), 'races.changed');
-const useRequests = sharedList(() => call('tool.requests', {}), 'toolJobs.changed');
+export const useRuns = sharedQuery(() => call('automation.runs', {}), 'automationRuns.changed', []);
+export const useRaces = sharedQuery(() => call('race.list', {}), 'races.changed', []);
+const useRequests = sharedQuery(() => call('tool.requests', {}), 'toolJobs.changed', []);
 
 export function useInbox() {
   const threads = useWorkspace((workspace) => workspace.threads);

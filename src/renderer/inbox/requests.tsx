@@ -1,35 +1,17 @@
 // The Inbox's rows that ask for a decision.
-import { ArrowLeftRight, Hand, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { ArrowLeftRight, Hand } from 'lucide-react';
 import type { HandoffRequest } from '../../shared/commands/tool';
 import type { Thread } from '../../shared/model';
+import { ActionButton } from '../actions/controls';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
-import { formatPosition, titleOf } from '../format';
+import { formatPosition, shortTitleOf, titleOf } from '../format';
 import { openHandoff } from '../handoff/actions';
-import { t, tn } from '../i18n';
+import { fromEngine, t, tn } from '../i18n';
 import { openThread } from '../state/navigation';
 import { useThread } from '../state/workspace';
-import { Button, ErrorNotice } from '../ui';
-
-interface RowProps {
-  icon: LucideIcon;
-  urgent?: boolean;
-  title: string;
-  detail: ReactNode;
-  children: ReactNode;
-}
-
-export const InboxRow = ({ icon: Icon, urgent, title, detail, children }: RowProps) => (
-  <div className="flex min-h-12 items-center gap-3 px-3.5 py-2">
-    <Icon className={urgent ? 'text-warning' : 'text-muted'} />
-    <div className="min-w-0 flex-1">
-      <p className="truncate font-medium">{title}</p>
-      <p className="line-clamp-3 text-xs wrap-anywhere text-muted">{detail}</p>
-    </div>
-    <div className="flex shrink-0 gap-1.5">{children}</div>
-  </div>
-);
+import { ErrorNotice } from '../ui';
+import { InboxRow } from './InboxRow';
 
 /** It is answered in its thread, where the whole command or change can be read. */
 export function ApprovalRow({ thread }: { thread: Thread }) {
@@ -50,7 +32,9 @@ export function ApprovalRow({ thread }: { thread: Thread }) {
     }[approval.subject];
   return (
     <InboxRow urgent icon={Hand} title={titleOf(thread)} detail={detail ?? t('Needs your approval.')}>
-      <Button onClick={() => openThread(thread.id)}>{t('Review')}</Button>
+      <ActionButton subject={titleOf(thread)} onClick={() => openThread(thread.id)}>
+        {t('Review')}
+      </ActionButton>
     </InboxRow>
   );
 }
@@ -62,7 +46,7 @@ export function HandoffRow({ request: { id, threadId, to, branch, state, error }
   const task = useTask();
   if (!thread) return null;
   const answer = (allow: boolean) => () => task.run(() => call('tool.answer', { id, allow }));
-  const title = titleOf(thread);
+  const title = shortTitleOf(thread);
   const effect =
     plan &&
     tn(
@@ -85,15 +69,26 @@ export function HandoffRow({ request: { id, threadId, to, branch, state, error }
             ? t('An agent asks to hand “{{title}}” to Local', { title })
             : t('An agent asks to hand “{{title}}” to a worktree', { title })
         }
-        detail={state === 'approved' ? t('Allowed. It moves when its turn has ended.') : (blocker?.message ?? effect)}
+        detail={
+          state === 'approved'
+            ? t('Allowed. It moves when its turn has ended.')
+            : blocker
+              ? fromEngine(blocker.message)
+              : effect
+        }
       >
-        <Button disabled={task.busy} onClick={answer(false)}>
+        <ActionButton subject={title} disabled={task.busy} onClick={answer(false)}>
           {state === 'approved' ? t('Cancel') : t('Decline')}
-        </Button>
+        </ActionButton>
         {state !== 'approved' && (
-          <Button variant="primary" busy={task.busy} onClick={blocker ? () => openHandoff(thread) : answer(true)}>
+          <ActionButton
+            subject={title}
+            variant="primary"
+            busy={task.busy}
+            onClick={blocker ? () => openHandoff(thread) : answer(true)}
+          >
             {blocker ? t('Hand off…') : t('Allow')}
-          </Button>
+          </ActionButton>
         )}
       </InboxRow>
       <ErrorNotice error={task.error} className="mx-3.5 mb-2" />

@@ -105,7 +105,12 @@ export function BasePicker({ variant = 'ghost', ...props }: Props) {
         <span className="truncate">{name}</span>
       </Popover.Trigger>
       <Popover.Portal>
-        <Popover.Positioner align="start" sideOffset={4} className="z-50">
+        <Popover.Positioner
+          collisionAvoidance={{ fallbackAxisSide: 'none' }}
+          align="start"
+          sideOffset={4}
+          className="z-50"
+        >
           <Popover.Popup aria-label={t('Start from')} className="popup flex max-h-(--available-height) w-100 flex-col">
             <BranchList
               {...props}

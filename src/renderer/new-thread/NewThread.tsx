@@ -10,9 +10,9 @@ import { t } from '../i18n';
 import { pickProject, projectActions } from '../projects/actions';
 import { MissingProject } from '../projects/MissingProject';
 import { inFamilyOrder } from '../sidebar/rows';
-import { openNewThread } from '../state/navigation';
-import { recall, remember } from '../state/remembered';
-import { useWorkspace } from '../state/workspace';
+import { chooseProject, openNewThread } from '../state/navigation';
+import { remember } from '../state/remembered';
+import { useProjects } from '../state/workspace';
 import { ErrorNotice, Menu, MenuItem, MenuSeparator } from '../ui';
 import { StartOptions, useStartOptions } from './StartOptions';
 import { startThread, useStarts } from './starts';
@@ -22,10 +22,11 @@ function ProjectPicker({ project, projects }: { project: Project; projects: Proj
     <button
       type="button"
       aria-label={t('Project: {{name}}', { name: project.name })}
-      className="flex max-w-full items-center gap-1 rounded-lg px-2.5 py-0.5 text-2xl tracking-tight text-faint hover:bg-hover hover:text-fg"
+      className="mt-1 flex max-w-md items-center gap-1.5 rounded-lg px-2.5 py-1 text-base text-muted hover:bg-hover hover:text-fg"
     >
-      <span className="truncate">{project.name}</span>
-      <ChevronDown className="mt-1" />
+      <Folder />
+      <span className="truncate font-medium">{project.name}</span>
+      <ChevronDown className="size-3.5" />
     </button>
   );
   return (
@@ -97,8 +98,7 @@ function NewThreadIn({
 }
 
 export function NewThread({ projectId, worktreePath }: { projectId?: string; worktreePath?: string }) {
-  const projects = useWorkspace((workspace) => workspace.projects);
-  const wanted = projectId ?? recall('project', '');
-  const project = projects.find(({ id }) => id === wanted) ?? projects[0];
+  const projects = useProjects();
+  const project = chooseProject(projects, projectId);
   return project && <NewThreadIn key={project.id} project={project} projects={projects} worktreePath={worktreePath} />;
 }

@@ -1,4 +1,4 @@
-import { FolderGit2, GitBranch, Info, Laptop, Split } from 'lucide-react';
+import { FolderGit2, GitBranch, Info, Laptop, Plus, Split } from 'lucide-react';
 import { create } from 'zustand';
 import type { Branch } from '../../shared/commands/checkout';
 import type { Location, Project } from '../../shared/model';
@@ -60,7 +60,7 @@ function WorktreePicker({ project, options }: { project: Project; options: Optio
       value={options.request.worktreePath ?? 'new'}
       onChange={(path) => options.workIn(path === 'new' ? undefined : path)}
       options={[
-        { value: 'new', label: t('New worktree') },
+        { value: 'new', icon: Plus, label: t('New worktree') },
         ...existing.map((row) => ({
           value: row.path,
           icon: FolderGit2,

@@ -1,10 +1,11 @@
 import { useEffect } from 'react';
+import { ActionButton } from '../actions/controls';
 import { TitleBar } from '../app/PageFrame';
 import { noActivity } from '../engine/hooks';
 import { titleOf } from '../format';
 import { t } from '../i18n';
 import { currentRoute, openNewThread } from '../state/navigation';
-import { Button, Steps } from '../ui';
+import { Steps } from '../ui';
 import { useStarts } from './starts';
 
 export function StartingThread({ id }: { id: string }) {
@@ -17,14 +18,14 @@ export function StartingThread({ id }: { id: string }) {
   if (!start) return null;
   return (
     <>
-      <div className="border-b">
-        <TitleBar title={titleOf(start)} />
-      </div>
+      <TitleBar ruled title={titleOf(start)} />
       <div className="mx-auto w-full max-w-3xl px-6 pt-6">
         <div className="rounded-xl border bg-sunken p-4">
           <div className="mb-2.5 flex items-center justify-between">
             <h2 className="font-medium">{t('Starting the thread')}</h2>
-            <Button onClick={start.cancel}>{t('Cancel')}</Button>
+            <ActionButton subject={titleOf(start)} onClick={start.cancel}>
+              {t('Cancel')}
+            </ActionButton>
           </div>
           <Steps {...activity} />
         </div>

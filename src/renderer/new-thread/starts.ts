@@ -5,7 +5,7 @@ import { type ErrorData, toErrorData } from '../../shared/errors';
 import type { Progress, Thread } from '../../shared/model';
 import { call } from '../engine/client';
 import { type Activity, noActivity, withProgress } from '../engine/hooks';
-import { withScriptApproval } from '../environments/script-approval';
+import { withOptionalSetup } from '../environments/script-approval';
 import { currentRoute, navigate, openThread } from '../state/navigation';
 import { refreshThread } from '../state/workspace';
 import { showError } from '../ui';
@@ -35,10 +35,8 @@ export async function startThread(input: Input<'thread.start'>): Promise<Thread>
   navigate({ page: 'starting', id });
   try {
     const options = { signal: controller.signal, progress };
-    const thread = await withScriptApproval(
-      projectId,
-      () => call('thread.start', input, options),
-      () => call('thread.start', { ...input, environment: null }, options),
+    const thread = await withOptionalSetup(projectId, (noSetup) =>
+      call('thread.start', noSetup ? { ...input, environment: null } : input, options),
     );
     await refreshThread(thread.id);
     if (isWatched()) openThread(thread.id);

@@ -9,8 +9,12 @@ export const MissingProject = ({ project }: { project: Project }) => (
   <Banner
     tone="warning"
     icon={FolderX}
-    title={t('The folder of {{name}} is missing', { name: project.name })}
-    actions={<Button onClick={() => attempt(() => locateProject(project))}>{t('Locate…')}</Button>}
+    title={t('The project’s folder is missing')}
+    actions={
+      <Button size="sm" onClick={() => attempt(() => locateProject(project))}>
+        {t('Locate…')}
+      </Button>
+    }
   >
     {t('It was at {{path}}. If you moved it, show Coppice where it is now.', { path: formatPath(project.path) })}
   </Banner>

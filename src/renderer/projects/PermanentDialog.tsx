@@ -8,6 +8,7 @@ import { BasePicker } from '../new-thread/BasePicker';
 import { useCheckoutStatus } from '../state/checkout';
 import { openNewThread } from '../state/navigation';
 import { refreshProjects } from '../state/workspace';
+import { FieldGroup } from '../ui';
 import { NameDialog } from '../ui/NameDialog';
 
 export function PermanentDialog({ project, onClose }: { project: Project; onClose(): void }) {
@@ -32,10 +33,11 @@ export function PermanentDialog({ project, onClose }: { project: Project; onClos
       onSubmit={create}
       onClose={onClose}
     >
-      <div className="flex flex-col items-start gap-1.5">
-        <span className="text-xs font-medium text-muted">{t('Start from')}</span>
-        <BasePicker projectId={projectId} current={status} value={base} onChange={setBase} variant="secondary" />
-      </div>
+      <FieldGroup label={t('Start from')}>
+        <div>
+          <BasePicker projectId={projectId} current={status} value={base} onChange={setBase} variant="secondary" />
+        </div>
+      </FieldGroup>
     </NameDialog>
   );
 }

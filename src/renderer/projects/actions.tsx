@@ -1,7 +1,8 @@
-import { Copy, FolderGit2, FolderMinus, FolderOpen, FolderSearch, Import, Pencil, Trash2, Trophy } from 'lucide-react';
+import { FolderGit2, FolderMinus, FolderSearch, Import, Pencil, Trash2, Trophy } from 'lucide-react';
 import type { Project } from '../../shared/model';
-import { copyPath, reveal, revealLabel, withPickedFolder } from '../actions/desktop';
+import { folderActions, withPickedFolder } from '../actions/desktop';
 import type { Action } from '../actions/registry';
+import { openImport } from '../agents/actions';
 import { call } from '../engine/client';
 import { t } from '../i18n';
 import { openRaceDialog } from '../races/open';
@@ -74,11 +75,10 @@ export function projectActions(project: Project): Action[] {
       title: t('Import Codex threads…'),
       icon: Import,
       disabled: missing,
-      run: async () => (await import('../agents/ImportDialog')).openImport(project.id),
+      run: () => openImport(project.id),
     },
     { id: 'project.rename', title: t('Rename project…'), icon: Pencil, run: () => renameProject(project) },
-    { id: 'project.reveal', title: revealLabel(), icon: FolderOpen, disabled: missing, run: () => reveal(path) },
-    { id: 'project.copy', title: t('Copy path'), icon: Copy, run: () => copyPath(path) },
+    ...(missing ? [] : folderActions(path)).map((action) => ({ ...action, id: `project.${action.id}` })),
     parentId && root && !missing
       ? { id: 'project.remove', title: t('Remove worktree…'), icon: Trash2, run: () => removeWorktree(root) }
       : { id: 'project.remove', title: t('Remove project…'), icon: FolderMinus, run: () => forgetProject(project) },

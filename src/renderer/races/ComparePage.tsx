@@ -1,15 +1,17 @@
 import { Trophy } from 'lucide-react';
 import type { Race } from '../../shared/commands/race';
+import { ActionButton } from '../actions/controls';
 import { TitleBar } from '../app/PageFrame';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
 import { withScriptApproval } from '../environments/script-approval';
 import { t } from '../i18n';
 import { useRaces } from '../inbox/inbox';
-import { openThread } from '../state/navigation';
-import { useWorkspace } from '../state/workspace';
+import { chooseProject, openThread } from '../state/navigation';
+import { useProjects, useWorkspace } from '../state/workspace';
 import { confirm, EmptyState, ErrorNotice, Spinner, toast } from '../ui';
 import { Contender } from './Contender';
+import { openRaceDialog } from './open';
 
 async function keep({ projectId, threadIds }: Race, threadId: string): Promise<void> {
   const { threads } = useWorkspace.getState();
@@ -27,21 +29,26 @@ async function keep({ projectId, threadIds }: Race, threadId: string): Promise<v
 /** Without an id, it shows the latest. */
 export function ComparePage({ section }: { section?: string }) {
   const race = useRaces().find(({ id }) => id === (section ?? id));
+  const project = chooseProject(useProjects());
   const task = useTask();
   return (
     <>
-      <div className="border-b">
-        <TitleBar title={race?.title ?? t('Best of several')}>
-          {task.busy && <Spinner label={t('Archiving')} />}
-        </TitleBar>
-      </div>
+      <TitleBar ruled title={race?.title ?? t('Best of several')}>
+        {task.busy && <Spinner label={t('Archiving')} />}
+      </TitleBar>
       <ErrorNotice error={task.error} className="m-3" />
       {!race && !section && (
         <EmptyState
           icon={Trophy}
           title={t('Nothing to compare')}
-          description={t('In a new thread, choose Best of several to give one prompt to several agents.')}
-        />
+          description={t('Give one prompt to several agents, then compare their changes here.')}
+        >
+          {project && !project.localOnlyReason && (
+            <ActionButton subject={project.name} size="md" variant="primary" onClick={() => openRaceDialog(project)}>
+              {t('Best of several')}
+            </ActionButton>
+          )}
+        </EmptyState>
       )}
       {race && (
         <div className="flex min-h-0 flex-1 divide-x overflow-x-auto">

@@ -1,16 +1,17 @@
-import { FileDiff, FolderX, MessageSquare } from 'lucide-react';
+import { Check, FileDiff, FolderX } from 'lucide-react';
 import { useEffect } from 'react';
 import type { Thread } from '../../shared/model';
+import { ActionButton } from '../actions/controls';
 import { useAgents } from '../agents/agents';
 import { useQuery } from '../engine/hooks';
-import { t, tn } from '../i18n';
+import { fromEngine, t, tn } from '../i18n';
 import { DiffView } from '../review/diff/DiffView';
 import { useReview } from '../review/queries';
 import { useCheckoutStatus } from '../state/checkout';
 import { openThread } from '../state/navigation';
 import { refreshThread, useThread } from '../state/workspace';
 import { describeLocation } from '../thread/location';
-import { Badge, Button, DiffStat, EmptyState, ErrorNotice, IconButton, Spinner } from '../ui';
+import { Badge, DiffStat, EmptyState, Pending, Spinner } from '../ui';
 
 function Standing({ thread }: { thread: Thread }) {
   if (thread.archived) return <Badge>{t('Archived')}</Badge>;
@@ -28,7 +29,7 @@ function Answer({ thread }: { thread: Thread }) {
     { scope: String(thread.updatedAt), keepPrevious: true },
   );
   const texts = data?.items.map((item) => {
-    if (item.kind === 'end') return item.error?.message;
+    if (item.kind === 'end') return item.error && fromEngine(item.error.message);
     return (item.kind === 'message' || (item.kind === 'command' && item.typed)) && item.text.trim();
   });
   const text = thread.running ? t('Working…') : texts?.findLast(Boolean) || '';
@@ -42,16 +43,16 @@ function Answer({ thread }: { thread: Thread }) {
 function Changes({ thread }: { thread: Thread }) {
   const threadId = thread.id;
   useCheckoutStatus({ threadId }, thread.cwd);
-  const { list, counts, error } = useReview(threadId, 'base');
-  if (!list) return <ErrorNotice error={error} className="m-3" />;
+  const { query, list, counts, total } = useReview(threadId, 'base');
+  if (!list) return <Pending query={query} className="m-3" />;
   if (list.files.length === 0)
     return <EmptyState icon={FileDiff} title={thread.running ? t('No changes yet') : t('No changes')} />;
-  const sum = (side: 'added' | 'removed') => Object.values(counts ?? {}).reduce((all, count) => all + count[side], 0);
+
   return (
     <>
       <div className="flex h-8 shrink-0 items-center gap-2 border-b px-3 text-xs text-muted">
         {tn('{{count}} file', '{{count}} files', list.files.length + list.omitted)}
-        {counts && <DiffStat added={sum('added')} removed={sum('removed')} />}
+        {total && <DiffStat {...total} />}
       </div>
       <div className="flex min-h-0 flex-1 flex-col">
         <DiffView threadId={threadId} root={list.root} files={list.files} counts={counts} />
@@ -76,19 +77,12 @@ export function Contender({ threadId, number, disabled, onKeep }: Props) {
   const { name, model, effort } = thread.agent;
   const label = `${number}. ${[agents?.find((agent) => agent.name === name)?.title ?? name, model, effort].filter(Boolean).join(' · ')}`;
   return (
-    <section aria-label={label} className="@container flex min-w-72 flex-1 basis-0 flex-col">
-      <div className="flex h-11 shrink-0 items-center gap-1.5 border-b bg-sunken pr-2 pl-3">
-        <h2 className="truncate font-semibold">{label}</h2>
+    <section aria-label={label} className="@container flex min-w-64 flex-1 basis-0 flex-col">
+      <div className="flex h-9 shrink-0 items-center gap-2 border-b bg-sunken px-3">
+        <h2 title={label} className="truncate font-semibold">
+          {label}
+        </h2>
         <Standing thread={thread} />
-        <IconButton
-          className="ml-auto"
-          icon={MessageSquare}
-          label={t('Open thread')}
-          onClick={() => openThread(threadId)}
-        />
-        <Button disabled={disabled} onClick={onKeep}>
-          {t('Keep this one')}
-        </Button>
       </div>
       <Answer thread={thread} />
       {describeLocation(thread).available ? (
@@ -100,6 +94,14 @@ export function Contender({ threadId, number, disabled, onKeep }: Props) {
           description={t('Open the thread to restore it.')}
         />
       )}
+      <div className="mt-auto flex shrink-0 justify-end gap-1.5 border-t p-2">
+        <ActionButton subject={label} size="md" variant="ghost" onClick={() => openThread(threadId)}>
+          {t('Open thread')}
+        </ActionButton>
+        <ActionButton subject={label} size="md" icon={Check} disabled={disabled} onClick={onKeep}>
+          {t('Keep this one')}
+        </ActionButton>
+      </div>
     </section>
   );
 }

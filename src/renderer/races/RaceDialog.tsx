@@ -4,7 +4,7 @@ import type { Branch } from '../../shared/commands/checkout';
 import { mostContenders } from '../../shared/commands/race';
 import type { AgentChoice, Project } from '../../shared/model';
 import { useUsualAgent } from '../agents/usual';
-import { AgentFields, Group } from '../automations/AgentFields';
+import { AgentFields } from '../composer/Pickers';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
 import { EnvironmentPicker } from '../environments/EnvironmentPicker';
@@ -12,14 +12,14 @@ import { withScriptApproval } from '../environments/script-approval';
 import { t, tn } from '../i18n';
 import { BasePicker } from '../new-thread/BasePicker';
 import { useRemembered } from '../state/remembered';
-import { Button, Checkbox, Dialog, ErrorNotice, Field, IconButton, Steps, Textarea } from '../ui';
+import { Button, Checkbox, Field, FieldGroup, IconButton, Steps, TaskDialog, Textarea } from '../ui';
 import { openRace } from './open';
 
 type Lineup = (AgentChoice | null)[];
 
 function Contenders({ agents, onChange }: { agents: Lineup; onChange(agents: Lineup): void }) {
   return (
-    <Group label={t('Agents')}>
+    <FieldGroup label={t('Agents')}>
       {agents.map((choice, index) => (
         <div key={index} className="flex items-center gap-1.5">
           <span className="w-3 text-xs text-faint tabular-nums">{index + 1}</span>
@@ -42,7 +42,7 @@ function Contenders({ agents, onChange }: { agents: Lineup; onChange(agents: Lin
       >
         {t('Add an agent')}
       </Button>
-    </Group>
+    </FieldGroup>
   );
 }
 
@@ -62,7 +62,6 @@ export function RaceDialog({ project, onClose }: { project: Project; onClose(): 
   const changes = status?.changes ?? 0;
 
   const start = () =>
-    complete &&
     task.run(async (options) => {
       const input = { projectId, prompt, agents, base: base?.ref, clean, environment };
       const race = await withScriptApproval(projectId, () => call('race.start', input, options));
@@ -70,31 +69,23 @@ export function RaceDialog({ project, onClose }: { project: Project; onClose(): 
       onClose();
       openRace(race.id);
     });
-  const cancel = task.busy ? task.cancel : onClose;
 
-  const footer = (
-    <>
-      <Button onClick={cancel}>{t('Cancel')}</Button>
-      <Button type="submit" variant="primary" busy={task.busy} disabled={!complete}>
-        {t('Start {{number}} threads', { number: lineup.length })}
-      </Button>
-    </>
-  );
   return (
-    <Dialog
+    <TaskDialog
       size="lg"
       title={t('Best of several')}
       description={t('Each agent gets the same prompt in a worktree of its own. Compare their changes, then keep one.')}
-      footer={footer}
+      task={task}
+      action={t('Start {{number}} threads', { number: lineup.length })}
+      ready={Boolean(complete)}
       onSubmit={start}
-      onClose={cancel}
+      onClose={onClose}
     >
-      <ErrorNotice error={task.error} />
       <Field label={t('Prompt')}>
         <Textarea data-autofocus rows={4} value={prompt} onChange={({ target }) => setPrompt(target.value)} />
       </Field>
       <Contenders agents={lineup} onChange={choose} />
-      <Group label={t('Start from')}>
+      <FieldGroup label={t('Start from')}>
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
           <BasePicker variant="secondary" projectId={projectId} current={status} value={base} onChange={setBase} />
           <EnvironmentPicker project={project} value={environment} onChange={setEnvironment} />
@@ -106,8 +97,8 @@ export function RaceDialog({ project, onClose }: { project: Project; onClose(): 
             />
           )}
         </div>
-      </Group>
+      </FieldGroup>
       {task.busy && <Steps steps={task.steps} log={task.log} />}
-    </Dialog>
+    </TaskDialog>
   );
 }

@@ -1,9 +1,9 @@
 import { Trophy } from 'lucide-react';
 import type { Race } from '../../shared/commands/race';
+import { ActionButton } from '../actions/controls';
 import { t } from '../i18n';
-import { InboxRow } from '../inbox/requests';
+import { InboxRow } from '../inbox/InboxRow';
 import { useWorkspace } from '../state/workspace';
-import { Button } from '../ui';
 import { openRace } from './open';
 
 export function RaceRow({ race: { id, title, threadIds } }: { race: Race }) {
@@ -14,7 +14,9 @@ export function RaceRow({ race: { id, title, threadIds } }: { race: Race }) {
       title={title}
       detail={t('{{done}} of {{all}} have finished.', { done, all: threadIds.length })}
     >
-      <Button onClick={() => openRace(id)}>{t('Compare')}</Button>
+      <ActionButton subject={title} onClick={() => openRace(id)}>
+        {t('Compare')}
+      </ActionButton>
     </InboxRow>
   );
 }

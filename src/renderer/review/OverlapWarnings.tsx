@@ -1,13 +1,14 @@
 import { GitMerge, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Thread } from '../../shared/model';
-import { titleFrom } from '../../shared/title';
+import { ActionButton, ActionIcon } from '../actions/controls';
 import { useEngineEvents, useQuery, useTask } from '../engine/hooks';
-import { formatNames, titleOf } from '../format';
+import { formatNames, shortTitleOf, titleOf } from '../format';
 import { t, tn } from '../i18n';
+import { useRaces } from '../inbox/inbox';
 import { openThread } from '../state/navigation';
 import { useRemembered } from '../state/remembered';
-import { Banner, Button, IconButton, showError } from '../ui';
+import { Banner, Button, showError } from '../ui';
 import { touchesCheckout } from './queries';
 import { updateFromBase } from './update';
 
@@ -34,7 +35,12 @@ function useWarnings(threadId: string) {
       standing.refresh();
     }, recheckMs);
   });
-  return { overlaps: overlaps.data ?? [], standing: standing.data };
+  // Threads that got the same prompt are meant to change the same files.
+  const rivals = useRaces().find(({ threadIds }) => threadIds.includes(threadId))?.threadIds;
+  return {
+    overlaps: overlaps.data?.filter((overlap) => !rivals?.includes(overlap.threadId)) ?? [],
+    standing: standing.data,
+  };
 }
 
 export function OverlapWarnings({ thread }: { thread: Thread }) {
@@ -43,7 +49,12 @@ export function OverlapWarnings({ thread }: { thread: Thread }) {
   // A dismissed warning returns when it has something new to say.
   const [dismissed, setDismissed] = useRemembered<Record<string, string>>(`dismissed:${thread.id}`, {});
   const dismissButton = (kind: string, state: string) => (
-    <IconButton size="sm" icon={X} label={t('Dismiss')} onClick={() => setDismissed({ ...dismissed, [kind]: state })} />
+    <ActionIcon
+      subject={kind === 'base' ? t('Update from base') : formatNames(paths, 3)}
+      icon={X}
+      label={t('Dismiss')}
+      onClick={() => setDismissed({ ...dismissed, [kind]: state })}
+    />
   );
   const paths = [...new Set(overlaps.flatMap((overlap) => overlap.paths))];
   const overlapState = `${overlaps.map(({ threadId }) => threadId)} ${formatNames(paths)}`;
@@ -85,16 +96,16 @@ export function OverlapWarnings({ thread }: { thread: Thread }) {
           tone="warning"
           actions={
             <>
-              <Button size="sm" onClick={() => openThread(first.threadId)}>
+              <ActionButton subject={titleOf(first)} onClick={() => openThread(first.threadId)}>
                 {t('Go to thread')}
-              </Button>
+              </ActionButton>
               {dismissButton('overlap', overlapState)}
             </>
           }
         >
           {t('{{threads}} also changed {{files}}.', {
             threads: formatNames(
-              overlaps.map((overlap) => `“${titleFrom(titleOf(overlap), 28)}”`),
+              overlaps.map((overlap) => `“${shortTitleOf(overlap)}”`),
               2,
             ),
             files: formatNames(paths, 3),

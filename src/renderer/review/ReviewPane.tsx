@@ -1,17 +1,19 @@
 import { Columns2, Ellipsis, FileDiff, FoldVertical, GitMerge, ListTree, Undo2, UnfoldVertical, X } from 'lucide-react';
-import { useMemo, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import { type Scope, scopes } from '../../shared/commands/review';
 import type { Thread } from '../../shared/model';
+import { ActionItems } from '../actions/ActionItems';
+import { useActions } from '../actions/registry';
 import { formatNames } from '../format';
 import { t, tn } from '../i18n';
 import { closePane } from '../state/navigation';
 import { useRemembered } from '../state/remembered';
-import { DiffStat, EmptyState, ErrorNotice, IconButton, Menu, MenuItem, MenuSeparator, Select } from '../ui';
+import { DiffStat, EmptyState, IconButton, Menu, MenuItem, MenuSeparator, Pending, Select } from '../ui';
 import { useCommentDrafts } from './comments';
 import { DiffView, type DiffViewHandle } from './diff/DiffView';
 import { FileList } from './FileList';
 import { useReview } from './queries';
-import { AreaHeading, FileActions, HunkActions, undoRevert } from './Staging';
+import { AreaHeading, FileActions, HunkActions, revertAll, undoRevert } from './Staging';
 import { updateFromBase } from './update';
 
 const wording = (): Record<Scope, { label: string; empty: string }> => ({
@@ -27,17 +29,49 @@ export function ReviewPane({ thread }: { thread: Thread }) {
   const [split, setSplit] = useRemembered('review:split', false);
   const [listed, setListed] = useRemembered('review:files', true);
   const [currentKey, setCurrentKey] = useState<string>();
-  const { list, counts, error } = useReview(threadId, scope);
+  const { query, list, counts, total } = useReview(threadId, scope);
   const comments = useCommentDrafts(threadId);
   const view = useRef<DiffViewHandle>(null);
   const words = wording();
   const files = list?.files ?? [];
   const lastRevert = list?.lastRevert;
-  const total = useMemo(() => {
-    const sum = (side: 'added' | 'removed') => Object.values(counts ?? {}).reduce((all, count) => all + count[side], 0);
-    return { added: sum('added'), removed: sum('removed') };
-  }, [counts]);
 
+  const folding = [
+    {
+      id: 'review.collapse',
+      title: t('Collapse all files'),
+      icon: FoldVertical,
+      run: () => view.current?.setAllCollapsed(true),
+    },
+    {
+      id: 'review.expand',
+      title: t('Expand all files'),
+      icon: UnfoldVertical,
+      run: () => view.current?.setAllCollapsed(false),
+    },
+  ];
+  const undo = lastRevert
+    ? [
+        {
+          id: 'review.undo',
+          title: t('Undo last revert'),
+          description: formatNames(lastRevert.paths, 2),
+          icon: Undo2,
+          run: () => undoRevert(lastRevert.id),
+        },
+      ]
+    : [];
+  useActions([
+    ...folding,
+    ...undo,
+    { id: 'review.list', title: t('File list'), icon: ListTree, run: () => setListed(!listed) },
+    files.some(({ area }) => area === 'unstaged') && {
+      id: 'review.revert',
+      title: t('Revert all'),
+      icon: Undo2,
+      run: () => revertAll(threadId, files),
+    },
+  ]);
   return (
     <section aria-label={t('Changes')} className="@container flex h-full flex-col bg-canvas">
       <div className="flex h-10 shrink-0 items-center gap-0.5 border-b px-1.5">
@@ -49,34 +83,20 @@ export function ReviewPane({ thread }: { thread: Thread }) {
           options={scopes.map((value) => ({ value, label: words[value].label }))}
           onChange={setScope}
         />
-        <span className="min-w-0 flex-1 overflow-hidden pl-1">
-          {counts && files.length > 0 && <DiffStat {...total} />}
-        </span>
+        <span className="min-w-0 flex-1 overflow-hidden pl-1">{total && <DiffStat {...total} />}</span>
         <IconButton icon={ListTree} label={t('File list')} aria-pressed={listed} onClick={() => setListed(!listed)} />
         <IconButton icon={Columns2} label={t('Side by side')} aria-pressed={split} onClick={() => setSplit(!split)} />
         <Menu align="end" trigger={<IconButton icon={Ellipsis} label={t('More about changes')} />}>
-          <MenuItem icon={FoldVertical} onClick={() => view.current?.setAllCollapsed(true)}>
-            {t('Collapse all files')}
-          </MenuItem>
-          <MenuItem icon={UnfoldVertical} onClick={() => view.current?.setAllCollapsed(false)}>
-            {t('Expand all files')}
-          </MenuItem>
+          <ActionItems actions={folding} />
           <MenuSeparator />
           <MenuItem icon={GitMerge} disabled={thread.running} onClick={() => updateFromBase(thread)}>
             {t('Update from base branch')}
           </MenuItem>
-          <MenuItem
-            icon={Undo2}
-            disabled={!lastRevert}
-            description={formatNames(lastRevert?.paths ?? [], 2)}
-            onClick={() => lastRevert && undoRevert(lastRevert.id)}
-          >
-            {t('Undo last revert')}
-          </MenuItem>
+          <ActionItems actions={undo} />
         </Menu>
         <IconButton icon={X} label={t('Hide changes')} keys="Mod+Alt+B" onClick={() => closePane('review')} />
       </div>
-      <ErrorNotice error={error} className="m-3" />
+      <Pending query={query} className="m-3" />
       {list && files.length === 0 && <EmptyState icon={FileDiff} title={words[scope].empty} />}
       {list && files.length > 0 && (
         <div key={scope + list.root} className="flex min-h-0 flex-1 flex-col @2xl:flex-row">

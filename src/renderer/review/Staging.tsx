@@ -1,9 +1,12 @@
 // The buttons that stage, unstage and revert, for an area, a file and a hunk.
+
+import type { LucideIcon } from 'lucide-react';
 import { Minus, Plus, Undo2 } from 'lucide-react';
 import type { ReviewAction, ReviewFile } from '../../shared/commands/review';
+import { ActionIcon } from '../actions/controls';
 import { call } from '../engine/client';
 import { t, tn } from '../i18n';
-import { attempt, Badge, Button, confirm, IconButton, toast } from '../ui';
+import { attempt, Badge, Button, confirm, toast } from '../ui';
 
 type Area = 'staged' | 'unstaged';
 
@@ -17,20 +20,21 @@ const perform = (change: () => Promise<{ revertId: string | null }>, reverted: s
     if (revertId) toast(reverted, { label: t('Undo'), run: () => undoRevert(revertId) });
   });
 
+/** Takes only the files that were listed, not one that has turned up since. */
+export async function revertAll(threadId: string, files: ReviewFile[]): Promise<void> {
+  const names = files.filter(({ area }) => area === 'unstaged').map(({ name }) => name);
+  const title = tn('Revert {{count}} unstaged file?', 'Revert {{count}} unstaged files?', names.length);
+  const description = t('Edits are taken back and new files are removed. You can undo this.');
+  if (!(await confirm({ title, description, action: t('Revert'), danger: true }))) return;
+  await perform(
+    () => call('review.act', { threadId, action: 'revert', names }),
+    tn('Reverted {{count}} file', 'Reverted {{count}} files', names.length),
+  );
+}
+
 export function AreaHeading({ threadId, area, files }: { threadId: string; area: Area; files: ReviewFile[] }) {
   const own = files.filter((file) => file.area === area);
-  // A revert takes only the files that were listed, not one that has turned up since.
-  const act = (action: ReviewAction) =>
-    perform(
-      () =>
-        call('review.act', { threadId, action, names: action === 'revert' ? own.map(({ name }) => name) : undefined }),
-      tn('Reverted {{count}} file', 'Reverted {{count}} files', own.length),
-    );
-  async function revertAll() {
-    const title = tn('Revert {{count}} unstaged file?', 'Revert {{count}} unstaged files?', own.length);
-    const description = t('Edits are taken back and new files are removed. You can undo this.');
-    if (await confirm({ title, description, action: t('Revert'), danger: true })) await act('revert');
-  }
+  const act = (action: ReviewAction) => attempt(() => call('review.act', { threadId, action }));
   return (
     <div className="flex h-full items-center gap-1.5 pr-2 pl-3">
       <h3 className="truncate text-xs font-semibold">{areaName(area)}</h3>
@@ -42,7 +46,7 @@ export function AreaHeading({ threadId, area, files }: { threadId: string; area:
         </Button>
       ) : (
         <>
-          <Button size="sm" variant="ghost" icon={Undo2} onClick={revertAll}>
+          <Button size="sm" variant="ghost" icon={Undo2} onClick={() => revertAll(threadId, files)}>
             {t('Revert all')}
           </Button>
           <Button size="sm" variant="ghost" icon={Plus} onClick={() => act('stage')}>
@@ -55,20 +59,26 @@ export function AreaHeading({ threadId, area, files }: { threadId: string; area:
 }
 
 export function FileActions({ threadId, file }: { threadId: string; file: ReviewFile }) {
-  const act = (action: ReviewAction) => () =>
-    perform(
-      () => call('review.act', { threadId, action, names: [file.name] }),
-      t('Reverted {{path}}', { path: file.path }),
-    );
+  const button = (action: ReviewAction, label: string, icon: LucideIcon) => (
+    <ActionIcon
+      subject={file.path}
+      icon={icon}
+      label={label}
+      onClick={() =>
+        perform(
+          () => call('review.act', { threadId, action, names: [file.name] }),
+          t('Reverted {{path}}', { path: file.path }),
+        )
+      }
+    />
+  );
   if (file.area === null) return null;
-  if (file.area === 'staged')
-    return <IconButton size="sm" icon={Minus} label={t('Unstage file')} onClick={act('unstage')} />;
-  if (file.change === 'conflicted')
-    return <IconButton size="sm" icon={Plus} label={t('Mark as resolved')} onClick={act('stage')} />;
+  if (file.area === 'staged') return button('unstage', t('Unstage file'), Minus);
+  if (file.change === 'conflicted') return button('stage', t('Mark as resolved'), Plus);
   return (
     <>
-      <IconButton size="sm" icon={Undo2} label={t('Revert file')} onClick={act('revert')} />
-      <IconButton size="sm" icon={Plus} label={t('Stage file')} onClick={act('stage')} />
+      {button('revert', t('Revert file'), Undo2)}
+      {button('stage', t('Stage file'), Plus)}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef } from 'react';
-import type { Scope } from '../../shared/commands/review';
+import type { LineCounts, Scope } from '../../shared/commands/review';
 import type { EngineEvent } from '../../shared/contract';
 import { useQuery } from '../engine/hooks';
 
@@ -8,9 +8,16 @@ export const touchesCheckout = (threadId: string) => (event: EngineEvent) =>
   (event.type === 'checkout.changed' && event.threadId === threadId) ||
   (event.type === 'thread.changed' && event.id === threadId);
 
+function totalOf(counts: LineCounts) {
+  const all = Object.values(counts);
+  const sum = (side: 'added' | 'removed') => all.reduce((lines, count) => lines + count[side], 0);
+  return { added: sum('added'), removed: sum('removed') };
+}
+
 /** A thread's changed files, kept current. Their line counts follow later, so that the list need not wait for them. */
 export function useReview(threadId: string, scope: Scope) {
-  const { data: list, error } = useQuery('review.list', { threadId, scope }, { refreshOn: touchesCheckout(threadId) });
+  const query = useQuery('review.list', { threadId, scope }, { refreshOn: touchesCheckout(threadId) });
+  const list = query.data;
   const { data: counts, refresh } = useQuery('review.counts', list ? { threadId, scope } : null);
   const state = useMemo(() => list?.files.map(({ key, stamp }) => key + stamp).join(), [list]);
   const counted = useRef(state);
@@ -18,5 +25,6 @@ export function useReview(threadId: string, scope: Scope) {
     if (counted.current !== undefined && state !== undefined) refresh();
     counted.current = state;
   }, [state, refresh]);
-  return { list, counts, error };
+  const total = useMemo(() => counts && totalOf(counts), [counts]);
+  return { query, list, counts, total };
 }

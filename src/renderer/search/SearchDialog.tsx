@@ -1,5 +1,4 @@
-import { Command } from 'cmdk';
-import { Search } from 'lucide-react';
+import { Archive, MessageSquare } from 'lucide-react';
 import { useState } from 'react';
 import type { SearchHit } from '../../shared/commands/transcript';
 import { literally } from '../../shared/match';
@@ -8,8 +7,9 @@ import { useQuery } from '../engine/hooks';
 import { formatAge, titleOf } from '../format';
 import { t } from '../i18n';
 import { openThread } from '../state/navigation';
-import { useWorkspace } from '../state/workspace';
-import { Badge, ErrorNotice, Modal, Spinner } from '../ui';
+import { useProjects } from '../state/workspace';
+import { Badge, ErrorNotice, Modal } from '../ui';
+import { Palette, PaletteItem } from '../ui/Palette';
 
 function Marked({ text, query }: { text: string; query: string }) {
   const at = text.search(literally(query));
@@ -23,13 +23,14 @@ function Marked({ text, query }: { text: string; query: string }) {
   );
 }
 
-function Results({ onClose }: { onClose(): void }) {
+export function SearchDialog({ onClose }: { onClose(): void }) {
   const [typed, setTyped] = useState('');
   const query = typed.trim();
   const { data: hits = [], error, loading } = useQuery('transcript.search', { query }, { keepPrevious: true });
-  const projects = useWorkspace((workspace) => workspace.projects);
+  const projects = useProjects();
   const [chosen, setChosen] = useState('');
   const selected = hits.find(({ threadId }) => threadId === chosen) ?? hits[0];
+  const nothing = query ? t('No threads match.') : t('No threads');
 
   function open({ threadId, itemId }: SearchHit): void {
     onClose();
@@ -38,60 +39,39 @@ function Results({ onClose }: { onClose(): void }) {
   }
 
   return (
-    <Command
-      label={t('Search threads')}
-      shouldFilter={false}
-      value={selected?.threadId}
-      onValueChange={setChosen}
-      className="flex min-h-0 flex-col"
-    >
-      <div className="flex h-12 shrink-0 items-center gap-2.5 border-b px-4">
-        <Search className="text-faint" />
-        <Command.Input
-          data-autofocus
-          value={typed}
-          onValueChange={setTyped}
-          placeholder={t('Search titles and conversations')}
-          className="flex-1 text-base outline-none"
-        />
-        {loading && query && <Spinner className="text-faint" />}
-      </div>
-      <ErrorNotice error={error} className="m-2" />
-      {!hits.length && !loading && <p className="py-8 text-center text-muted">{t('No threads match.')}</p>}
-      <Command.List
-        label={t('Threads')}
-        className={hits.length ? 'max-h-104 scroll-py-1.5 overflow-y-auto p-1.5' : 'hidden'}
+    <Modal onClose={onClose} label={t('Search threads')}>
+      <Palette
+        label={t('Search titles and conversations')}
+        empty={
+          error ? (
+            <ErrorNotice error={error} className="-mx-1 -my-5 text-left text-fg" />
+          ) : loading ? (
+            t('Loading…')
+          ) : (
+            nothing
+          )
+        }
+        busy={loading && query !== ''}
+        query={typed}
+        onQuery={setTyped}
+        value={selected?.threadId}
+        onValueChange={setChosen}
       >
         {hits.map((hit) => (
-          <Command.Item
+          <PaletteItem
             key={hit.threadId}
-            value={hit.threadId}
+            id={hit.threadId}
+            icon={hit.archived ? Archive : MessageSquare}
+            title={<Marked text={titleOf(hit)} query={query} />}
+            description={hit.excerpt && <Marked text={hit.excerpt} query={query} />}
             onSelect={() => open(hit)}
-            className="popup-row flex-col items-stretch! gap-0! px-2.5! py-1.5!"
           >
-            <div className="flex items-center gap-2">
-              <span className="truncate font-medium">
-                <Marked text={titleOf(hit)} query={query} />
-              </span>
-              {hit.archived && <Badge>{t('Archived')}</Badge>}
-              <span className="ml-auto shrink-0 text-xs text-faint">
-                {[projects.find(({ id }) => id === hit.projectId)?.name, formatAge(hit.updatedAt)]
-                  .filter(Boolean)
-                  .join(' · ')}
-              </span>
-            </div>
-            <p className="truncate text-xs text-muted">
-              <Marked text={hit.excerpt} query={query} />
-            </p>
-          </Command.Item>
+            {hit.archived && <Badge>{t('Archived')}</Badge>}
+            <span className="max-w-28 truncate">{projects.find(({ id }) => id === hit.projectId)?.name}</span>
+            <span className="min-w-6 text-right">{formatAge(hit.updatedAt)}</span>
+          </PaletteItem>
         ))}
-      </Command.List>
-    </Command>
+      </Palette>
+    </Modal>
   );
 }
-
-export const SearchDialog = ({ open, onClose }: { open: boolean; onClose(): void }) => (
-  <Modal open={open} onClose={onClose} label={t('Search threads')}>
-    <Results onClose={onClose} />
-  </Modal>
-);

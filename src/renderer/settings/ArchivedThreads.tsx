@@ -1,24 +1,21 @@
 import { useState } from 'react';
 import { matcher } from '../../shared/match';
+import { ActionButton } from '../actions/controls';
 import { useQuery } from '../engine/hooks';
 import { formatAgo, titleOf } from '../format';
 import { t } from '../i18n';
 import { openThread } from '../state/navigation';
-import { useWorkspace } from '../state/workspace';
+import { useProjects } from '../state/workspace';
 import { restoreThread } from '../thread/actions';
-import { attempt, Button, ErrorNotice, Input, SettingsRow, SettingsSection } from '../ui';
+import { Input, Pending, SettingsRow, SettingsSection } from '../ui';
 import { NoRows, ShowMore } from '../ui/ShowMore';
 
 export function ArchivedThreads() {
-  const projects = useWorkspace((workspace) => workspace.projects);
-  const { data, error } = useQuery(
-    'thread.list',
-    { archived: true },
-    { refreshOn: ({ type }) => type === 'thread.changed' },
-  );
+  const projects = useProjects();
+  const list = useQuery('thread.list', { archived: true }, { refreshOn: ({ type }) => type === 'thread.changed' });
   const [query, setQuery] = useState('');
   const matches = matcher(query);
-  const archived = data?.filter((thread) => thread.archived) ?? [];
+  const archived = list.data?.filter((thread) => thread.archived) ?? [];
   const found = archived.filter((thread) => matches(titleOf(thread)));
   const label = t('Filter by title');
   const filter = (
@@ -26,7 +23,7 @@ export function ArchivedThreads() {
   );
   return (
     <SettingsSection title={t('Archived threads')} actions={(archived.length > 5 || query) && filter}>
-      <ErrorNotice error={error} className="m-2" />
+      <Pending query={list} className="m-2" />
       <ShowMore items={found}>
         {(thread) => (
           <SettingsRow
@@ -36,16 +33,16 @@ export function ArchivedThreads() {
               .filter(Boolean)
               .join(' · ')}
           >
-            <Button size="sm" variant="ghost" onClick={() => openThread(thread.id)}>
+            <ActionButton subject={titleOf(thread)} variant="ghost" onClick={() => openThread(thread.id)}>
               {t('View')}
-            </Button>
-            <Button size="sm" onClick={() => attempt(() => restoreThread(thread))}>
+            </ActionButton>
+            <ActionButton subject={titleOf(thread)} onClick={() => restoreThread(thread)}>
               {t('Restore')}
-            </Button>
+            </ActionButton>
           </SettingsRow>
         )}
       </ShowMore>
-      {data && found.length === 0 && <NoRows>{query ? t('Nothing matches.') : t('No archived threads.')}</NoRows>}
+      {list.data && found.length === 0 && <NoRows>{query ? t('Nothing matches.') : t('No archived threads.')}</NoRows>}
     </SettingsSection>
   );
 }

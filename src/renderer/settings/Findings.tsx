@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { CircleAlert, CircleCheck, FolderOpen, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { Finding } from '../../shared/commands/upkeep';
+import { ActionButton } from '../actions/controls';
 import { reveal, revealLabel } from '../actions/desktop';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
@@ -25,7 +26,13 @@ function FindingRow({ level, message, advice, path }: Finding) {
         {advice && <p className="text-xs text-faint">{fromEngine(advice)}</p>}
       </div>
       {path && (
-        <IconButton size="sm" icon={FolderOpen} label={revealLabel()} onClick={() => attempt(() => reveal(path))} />
+        <IconButton
+          size="sm"
+          className="-my-0.5"
+          icon={FolderOpen}
+          label={revealLabel()}
+          onClick={() => attempt(() => reveal(path))}
+        />
       )}
     </div>
   );
@@ -63,9 +70,9 @@ export function HealthCheck() {
         title={t('Check this installation')}
         description={t('Looks at Git, agents, folders and records. Changes nothing.')}
       >
-        <Button busy={task.busy} onClick={check}>
+        <ActionButton subject={t('Health')} busy={task.busy} onClick={check}>
           {t('Run checks')}
-        </Button>
+        </ActionButton>
       </SettingsRow>
       <ErrorNotice error={task.error} className="m-2" />
       <Findings findings={findings} />

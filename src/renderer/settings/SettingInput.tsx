@@ -1,10 +1,5 @@
 import { useState } from 'react';
-import type { SettingKey, Settings } from '../../shared/settings';
-import { call } from '../engine/client';
-import { attempt, Input } from '../ui';
-
-export const saveSetting = <Key extends SettingKey>(key: Key, value: Settings[Key]) =>
-  attempt(() => call('settings.set', { key, value }));
+import { Input } from '../ui';
 
 interface Props {
   label: string;

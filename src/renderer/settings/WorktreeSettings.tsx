@@ -4,7 +4,8 @@ import { withPickedFolder } from '../actions/desktop';
 import { t } from '../i18n';
 import { recall, remember } from '../state/remembered';
 import { attempt, IconButton, SettingsRow, SettingsSection, Switch } from '../ui';
-import { SettingInput, saveSetting } from './SettingInput';
+import { SettingInput } from './SettingInput';
+import { saveSetting } from './save';
 
 export function WorktreeSettings({ settings }: { settings: Settings }) {
   const keep = settings['worktrees.keep'];

@@ -6,7 +6,7 @@ import { useQuery, useTask } from '../engine/hooks';
 import { t, tn } from '../i18n';
 import { useRemembered } from '../state/remembered';
 import { Button, Checkbox, ErrorNotice, Field, Input, Textarea, toast } from '../ui';
-import { submitOnModEnter, TaskDialog } from './TaskDialog';
+import { GitDialog, submitOnModEnter } from './GitDialog';
 
 export function CommitDialog({ thread, onClose, onPush }: { thread: Thread; onClose(): void; onPush(): void }) {
   const threadId = thread.id;
@@ -40,44 +40,38 @@ export function CommitDialog({ thread, onClose, onPush }: { thread: Thread; onCl
         refresh();
       }
     });
-  const close = (then?: () => void) => () => {
-    onClose();
-    then?.();
-  };
-
   if (made) {
-    const push = canPush && (
-      <Button variant="primary" onClick={close(onPush)}>
-        {t('Push')}
-      </Button>
-    );
+    const push = () => {
+      onClose();
+      onPush();
+    };
     return (
-      <TaskDialog
+      <GitDialog
         task={{ ...task, log: made.log }}
         title={made.summary}
+        description={t('The Git hooks reported this.')}
         dismiss={t('Close')}
-        footer={push}
+        action={canPush ? t('Push') : undefined}
+        onSubmit={push}
         onClose={onClose}
       />
     );
   }
   return (
-    <TaskDialog
+    <GitDialog
       task={task}
-      title={status?.branch ? t('Commit to {{branch}}', { branch: status.branch }) : t('Commit')}
+      title={t('Commit')}
+      description={status?.branch && t('On the branch {{branch}}.', { branch: status.branch })}
       onClose={onClose}
-      onSubmit={() => ready && commit(false)}
-      footer={
-        <>
-          {canPush && (
-            <Button disabled={!ready || task.busy} onClick={() => commit(true)}>
-              {t('Commit and push')}
-            </Button>
-          )}
-          <Button type="submit" variant="primary" disabled={!ready} busy={task.busy}>
-            {t('Commit')}
+      action={t('Commit')}
+      ready={ready}
+      onSubmit={() => commit(false)}
+      otherButtons={
+        canPush && (
+          <Button disabled={!ready || task.busy} onClick={() => commit(true)}>
+            {t('Commit and push')}
           </Button>
-        </>
+        )
       }
     >
       <Field label={t('Message')}>
@@ -114,6 +108,6 @@ export function CommitDialog({ thread, onClose, onPush }: { thread: Thread; onCl
         </div>
       )}
       <ErrorNotice error={error} />
-    </TaskDialog>
+    </GitDialog>
   );
 }

@@ -3,8 +3,8 @@ import type { Thread } from '../../shared/model';
 import { call, desktop } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
 import { t, tn } from '../i18n';
-import { Banner, Button, Checkbox, ErrorNotice, Field, Input, Textarea, toast } from '../ui';
-import { submitOnModEnter, TaskDialog } from './TaskDialog';
+import { Banner, Checkbox, ErrorNotice, Field, Input, Textarea, toast } from '../ui';
+import { GitDialog, submitOnModEnter } from './GitDialog';
 
 export function PullRequestDialog({ thread, onClose }: { thread: Thread; onClose(): void }) {
   const threadId = thread.id;
@@ -29,17 +29,14 @@ export function PullRequestDialog({ thread, onClose }: { thread: Thread; onClose
     });
 
   return (
-    <TaskDialog
+    <GitDialog
       task={task}
       title={proposal?.base ? t('Pull request into {{base}}', { base: proposal.base }) : t('Pull request')}
       description={t('The branch is pushed first.')}
       onClose={onClose}
-      onSubmit={() => ready && create()}
-      footer={
-        <Button type="submit" variant="primary" disabled={!ready} busy={task.busy}>
-          {proposal?.canCreate === false ? t('Continue in browser') : t('Create pull request')}
-        </Button>
-      }
+      action={proposal?.canCreate === false ? t('Continue in browser') : t('Create pull request')}
+      ready={ready}
+      onSubmit={create}
     >
       <ErrorNotice error={error} />
       {uncommitted > 0 && (
@@ -69,6 +66,6 @@ export function PullRequestDialog({ thread, onClose }: { thread: Thread; onClose
           onChange={(next) => setEdits({ ...edits, draft: next })}
         />
       )}
-    </TaskDialog>
+    </GitDialog>
   );
 }

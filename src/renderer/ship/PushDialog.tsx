@@ -3,8 +3,8 @@ import type { Thread } from '../../shared/model';
 import { call } from '../engine/client';
 import { useTask } from '../engine/hooks';
 import { t } from '../i18n';
-import { Button, toast } from '../ui';
-import { TaskDialog } from './TaskDialog';
+import { toast } from '../ui';
+import { GitDialog } from './GitDialog';
 
 export function PushDialog({ thread, onClose }: { thread: Thread; onClose(): void }) {
   const task = useTask();
@@ -17,17 +17,14 @@ export function PushDialog({ thread, onClose }: { thread: Thread; onClose(): voi
   const start = useEffectEvent(push);
   useEffect(() => void start(), []);
   return (
-    <TaskDialog
+    <GitDialog
       task={task}
       title={task.error ? t('The push did not go through') : t('Pushing')}
       dismiss={task.error ? t('Close') : undefined}
       onClose={onClose}
       onSubmit={push}
-      footer={
-        <Button type="submit" variant="primary" busy={task.busy}>
-          {task.error ? t('Try again') : t('Push')}
-        </Button>
-      }
+      description={task.busy && t('Sending the branch’s commits to its remote.')}
+      action={task.error ? t('Try again') : t('Push')}
     />
   );
 }

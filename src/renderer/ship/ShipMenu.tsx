@@ -1,10 +1,11 @@
 import { ArrowUpFromLine, GitCommitHorizontal, GitPullRequestArrow } from 'lucide-react';
 import type { Thread } from '../../shared/model';
+import { ActionItems } from '../actions/ActionItems';
 import { useActions } from '../actions/registry';
 import { t } from '../i18n';
 import { useProject } from '../state/workspace';
 import { openCreateBranch } from '../thread/create-branch';
-import { Button, Menu, MenuItem, showDialog } from '../ui';
+import { Button, Menu, showDialog } from '../ui';
 import { deferred } from '../ui/deferred';
 
 const CommitDialog = deferred(() => import('./CommitDialog'), 'CommitDialog');
@@ -40,7 +41,7 @@ export function ShipMenu({ thread }: { thread: Thread }) {
   if (!hasGit) return null;
   return (
     <div className="flex shrink-0">
-      <Button icon={GitCommitHorizontal} className="rounded-r-none" onClick={commit}>
+      <Button icon={GitCommitHorizontal} className="rounded-r-none focus-visible:z-10" onClick={commit}>
         <span className="@max-xl:sr-only">{t('Commit')}</span>
       </Button>
       <Menu
@@ -53,11 +54,7 @@ export function ShipMenu({ thread }: { thread: Thread }) {
           />
         }
       >
-        {actions.map(({ id, title, icon, run }) => (
-          <MenuItem key={id} icon={icon} onClick={run}>
-            {title}
-          </MenuItem>
-        ))}
+        <ActionItems actions={actions} />
       </Menu>
     </div>
   );

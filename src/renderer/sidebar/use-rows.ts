@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { useStarts } from '../new-thread/starts';
 import { currentRoute, type Route, useRoute } from '../state/navigation';
 import { recall, remember, useRemembered } from '../state/remembered';
-import { useWorkspace } from '../state/workspace';
+import { useProjects, useWorkspace } from '../state/workspace';
 import { type Listing, listRows } from './rows';
 
 const noFolds: Listing['folds'] = {};
@@ -12,7 +12,7 @@ export const setFold = (projectId: string, fold: Listing['folds'][string]) =>
   remember('folds', { ...recall('folds', noFolds), [projectId]: fold });
 
 export function useRows() {
-  const projects = useWorkspace((workspace) => workspace.projects);
+  const projects = useProjects();
   const threads = useWorkspace((workspace) => workspace.threads);
   const starting = useStarts((starts) => starts.pending);
   const [folds] = useRemembered('folds', noFolds);

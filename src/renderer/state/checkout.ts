@@ -12,9 +12,9 @@ export function useCheckoutStatus(target: CheckoutTarget, folder: string | null)
     'threadId' in target ? (['threadId', target.threadId] as const) : (['projectId', target.projectId] as const);
   const status = useQuery('checkout.status', folder ? { target } : null, {
     refreshOn: (event) => event.type === 'checkout.changed' && event[field] === id,
+    refreshOnFocus: true,
     scope: folder,
   });
-  const { refresh } = status;
 
   useEffect(() => {
     if (!folder) return;
@@ -23,9 +23,9 @@ export function useCheckoutStatus(target: CheckoutTarget, folder: string | null)
     const target = field === 'threadId' ? { threadId: id } : { projectId: id };
     // Whatever keeps the watch from starting, the status reports.
     call('checkout.watch', { target }, { signal }).catch(() => {});
-    window.addEventListener('focus', refresh, { signal });
+
     return () => watching.abort();
-  }, [field, id, folder, refresh]);
+  }, [field, id, folder]);
 
   return status;
 }

@@ -1,3 +1,4 @@
+import type { Project } from '../../shared/model';
 import { recall, remember, useRemembered } from './remembered';
 
 export type PageName = 'inbox' | 'compare' | 'automations' | 'worktrees' | 'settings';
@@ -25,3 +26,7 @@ export const usePaneOpen = (pane: Pane) => useRemembered(`open:${pane}`, pane ==
 export const openPane = (pane: Pane) => remember(`open:${pane}`, true);
 export const closePane = (pane: Pane) => remember(`open:${pane}`, false);
 export const togglePane = (pane: Pane) => remember(`open:${pane}`, !recall(`open:${pane}`, pane === 'sidebar'));
+
+/** That project, or else the one that was last on screen, or else the first. */
+export const chooseProject = (projects: Project[], wanted = recall('project', '')) =>
+  projects.find(({ id }) => id === wanted) ?? projects[0];

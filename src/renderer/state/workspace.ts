@@ -26,6 +26,7 @@ export const useWorkspace = create<Workspace>(() => ({
 }));
 
 export const useThread = (id: string) => useWorkspace(({ threads }) => threads.get(id));
+export const useProjects = () => useWorkspace(({ projects }) => projects);
 export const useProject = (id?: string | null) => useWorkspace(({ projects }) => projects.find((it) => it.id === id));
 export const useSettings = () => useWorkspace(({ settings }) => settings);
 

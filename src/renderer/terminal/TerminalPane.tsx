@@ -1,7 +1,5 @@
-import clsx from 'clsx';
-import { ChevronDown, CircleCheck, CircleX, Play, Plus, SquareTerminal, X } from 'lucide-react';
+import { ChevronDown, Plus, SquareTerminal } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { TerminalTab } from '../../shared/commands/terminal';
 import type { Thread } from '../../shared/model';
 import { useActions } from '../actions/registry';
 import { call } from '../engine/client';
@@ -10,8 +8,9 @@ import { formatPath } from '../format';
 import { t } from '../i18n';
 import { closePane } from '../state/navigation';
 import { recall } from '../state/remembered';
-import { attempt, Badge, Button, ErrorNotice, IconButton } from '../ui';
+import { Badge, Button, ErrorNotice, IconButton } from '../ui';
 import { focusScreen, showScreen } from './screens';
+import { Tab } from './Tab';
 import { selectTab, useSelectedTab } from './tabs';
 
 let wasLeftOpen = false;
@@ -26,42 +25,6 @@ function useOpenedHere(): boolean {
   );
   const [openedHere] = useState(() => !wasLeftOpen && !document.querySelector('[data-terminal-pane]'));
   return openedHere;
-}
-
-function TabIcon({ action, exitCode }: TerminalTab) {
-  if (exitCode === 0) return <CircleCheck className="size-3.5 text-added" />;
-  if (exitCode !== null) return <CircleX className="size-3.5 text-danger" />;
-  return action === null ? <SquareTerminal className="size-3.5" /> : <Play className="size-3.5 text-accent" />;
-}
-
-function Tab({ tab, selected, onSelect }: { tab: TerminalTab; selected: boolean; onSelect(): void }) {
-  const name = tab.action ?? tab.shell;
-  return (
-    <li
-      className={clsx(
-        'flex h-6.5 shrink-0 items-center rounded-md text-xs',
-        selected ? 'bg-selected' : 'text-muted hover:bg-hover',
-      )}
-    >
-      <button
-        type="button"
-        aria-current={selected}
-        title={formatPath(tab.cwd)}
-        onClick={onSelect}
-        className="flex h-full items-center gap-1.5 rounded-md pl-2"
-      >
-        <TabIcon {...tab} />
-        <span className="max-w-40 truncate font-medium">{name}</span>
-        {tab.leftBehind && <span className="text-warning">{t('earlier checkout')}</span>}
-      </button>
-      <IconButton
-        size="sm"
-        icon={X}
-        label={t('Close {{name}}', { name })}
-        onClick={() => attempt(() => call('terminal.close', { id: tab.id }))}
-      />
-    </li>
-  );
 }
 
 export function TerminalPane({ thread }: { thread: Thread }) {
@@ -122,7 +85,9 @@ export function TerminalPane({ thread }: { thread: Thread }) {
           ))}
         </ul>
         <IconButton size="sm" icon={Plus} label={t('New terminal')} onClick={openTab} />
-        <span className="ml-auto min-w-0 truncate pl-3 text-xs text-faint">{current && formatPath(current.cwd)}</span>
+        <span className="min-w-0 flex-1 truncate pl-3 text-right text-xs text-faint">
+          {current && formatPath(current.cwd)}
+        </span>
         {!!current?.exitCode && <Badge tone="danger">{t('Exit code {{code}}', { code: current.exitCode })}</Badge>}
         <IconButton
           size="sm"

@@ -42,6 +42,7 @@ function createScreen(id: string, parent: HTMLElement): Screen {
     fontSize: 12,
     lineHeight: 1.25,
     scrollback: 5000,
+    overviewRuler: { width: 6 },
     minimumContrastRatio: 4.5,
     theme: currentTheme(),
     linkHandler: { activate: (_event, url) => attempt(() => desktop('openLink', { url })) },

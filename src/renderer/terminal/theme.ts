@@ -36,5 +36,12 @@ export function currentTheme(): ITheme {
   const theme = darkScheme.matches ? dark : light;
   const { red, green, yellow, blue, magenta, cyan } = theme;
   const bright = { brightRed: red, brightGreen: green, brightYellow: yellow, brightBlue: blue, brightMagenta: magenta };
-  return { ...theme, ...bright, brightCyan: cyan, brightBlack: '#85888f', brightWhite: theme.foreground };
+  return {
+    ...theme,
+    ...bright,
+    overviewRulerBorder: theme.background,
+    brightCyan: cyan,
+    brightBlack: '#85888f',
+    brightWhite: theme.foreground,
+  };
 }

@@ -1,14 +1,12 @@
 import { Archive, FolderX, History } from 'lucide-react';
 import type { EngineEvent } from '../../shared/contract';
 import type { Thread } from '../../shared/model';
-import { withPickedFolder } from '../actions/desktop';
-import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
 import { formatAgo, formatPath } from '../format';
 import { t } from '../i18n';
 import { Banner, Button, ErrorNotice } from '../ui';
 import { describeRemoval } from '../worktrees/wording';
-import { restoreThread } from './actions';
+import { canLocate, locateWorktree, restoreThread } from './actions';
 
 function explain({ location, worktree, archived }: Thread, snapshotGone: boolean) {
   if (location === 'worktree' && worktree?.state === 'missing') {
@@ -39,11 +37,15 @@ export function RestoreBanner({ thread }: { thread: Thread }) {
   }).data;
   const state = explain(thread, snapshots?.every(({ path }) => path !== thread.worktree?.path) ?? false);
   if (!state) return null;
-  const locate = () => withPickedFolder((path) => call('worktree.relocate', { threadId: thread.id, path }));
+
   const actions = (
     <>
-      {state.missing && !thread.host && <Button onClick={() => task.run(locate)}>{t('Locate…')}</Button>}
-      <Button variant="primary" busy={task.busy} onClick={() => task.run(() => restoreThread(thread))}>
+      {canLocate(thread) && (
+        <Button size="sm" onClick={() => task.run(() => locateWorktree(thread))}>
+          {t('Locate…')}
+        </Button>
+      )}
+      <Button size="sm" variant="primary" busy={task.busy} onClick={() => task.run(() => restoreThread(thread))}>
         {t('Restore')}
       </Button>
     </>

@@ -1,26 +1,19 @@
-import { ArrowLeftRight, Ellipsis, FileDiff, GitBranchPlus, PanelRight, SquareTerminal } from 'lucide-react';
+import { ArrowLeftRight, Ellipsis, GitBranchPlus, PanelRight, SquareTerminal } from 'lucide-react';
 import type { Project, Thread } from '../../shared/model';
-import { runAction, useActions } from '../actions/registry';
 import { TitleBar } from '../app/PageFrame';
 import { OpenMenu } from '../editors/OpenMenu';
 import { RunMenu } from '../environments/RunMenu';
 import { titleOf } from '../format';
 import { moveActions } from '../handoff/actions';
-import { useHostActions } from '../hosts/actions';
 import { t } from '../i18n';
-import { projectActions } from '../projects/actions';
-import { reviewActions } from '../review/actions';
 import { ShipMenu } from '../ship/ShipMenu';
 import { useCheckoutStatus } from '../state/checkout';
 import { togglePane, usePaneOpen } from '../state/navigation';
-import { Button, IconButton, Menu } from '../ui';
-import { threadActions } from './actions';
+import { attempt, Button, IconButton, Menu } from '../ui';
+import { useThreadCommands } from './commands';
 import { openCreateBranch } from './create-branch';
 import { ThreadMenuItems } from './ThreadMenuItems';
 import { Whereabouts } from './Whereabouts';
-
-/** The project's other actions would be mistaken for the thread's own. */
-const startsWork = ['project.race', 'project.permanent', 'project.import'];
 
 interface Props {
   thread: Thread;
@@ -33,40 +26,10 @@ export function ThreadHeader({ thread, project, available }: Props) {
   const inGit = available && Boolean(project?.root);
   const status = useCheckoutStatus({ threadId: thread.id }, inGit ? thread.cwd : null);
   const detached = inGit && (status.data ?? thread).branch === null && !status.data?.operation;
-  const { handOff, apply } = moveActions(thread, project);
-  const hostActions = useHostActions(thread, handOff.disabled);
+  const { handOff } = moveActions(thread, project);
+  useThreadCommands(thread, project, { available, inGit, detached });
   const reviewOpen = usePaneOpen('review');
   const terminalOpen = usePaneOpen('terminal');
-
-  useActions([
-    handOff,
-    detached && {
-      id: 'thread.branch',
-      title: t('Create branch here…'),
-      icon: GitBranchPlus,
-      run: () => openCreateBranch(thread),
-    },
-    apply,
-    inGit && {
-      id: 'pane.review',
-      title: t('Toggle changes'),
-      icon: FileDiff,
-      keys: 'Mod+Alt+B',
-      run: () => togglePane('review'),
-    },
-    available && {
-      id: 'pane.terminal',
-      title: t('Toggle terminal'),
-      icon: SquareTerminal,
-      keys: 'Mod+J',
-      inTerminal: true,
-      run: () => togglePane('terminal'),
-    },
-    ...(inGit ? reviewActions(thread) : []),
-    ...hostActions,
-    ...Object.values(threadActions(thread)).flat(),
-    ...(project ? projectActions(project).filter(({ id }) => startsWork.includes(id)) : []),
-  ]);
 
   return (
     <header className="@container border-b">
@@ -104,7 +67,7 @@ export function ThreadHeader({ thread, project, available }: Props) {
       <div className="-mt-0.5 flex h-8 items-center gap-1.5 pr-3 pb-2 pl-2.5">
         <Whereabouts thread={thread} project={project} status={status.data} error={status.error} />
         {detached && (
-          <Button size="sm" icon={GitBranchPlus} onClick={() => runAction('thread.branch')}>
+          <Button size="sm" icon={GitBranchPlus} onClick={() => attempt(() => openCreateBranch(thread))}>
             {t('Create branch here')}
           </Button>
         )}

@@ -1,16 +1,11 @@
+import { useMediaQuery } from '@base-ui/react/unstable-use-media-query';
 import { MessageSquareOff } from 'lucide-react';
 import { type ReactNode, Suspense, useEffect, useState } from 'react';
 import type { Thread } from '../../shared/model';
 import { TitleBar } from '../app/PageFrame';
 import { Conversation } from '../conversation/Conversation';
 import { call } from '../engine/client';
-import { SetupPanel } from '../environments/SetupPanel';
-import { SetAsideBanners } from '../handoff/SetAsideBanner';
-import { HostBanner } from '../hosts/HostBanner';
 import { t } from '../i18n';
-import { MissingProject } from '../projects/MissingProject';
-import { RaceBanner } from '../races/RaceBanner';
-import { OverlapWarnings } from '../review/OverlapWarnings';
 import { openNewThread, usePaneOpen } from '../state/navigation';
 import { remember, useRemembered } from '../state/remembered';
 import { refreshThread, useProject, useThread } from '../state/workspace';
@@ -18,8 +13,8 @@ import { attempt, Button, EmptyState } from '../ui';
 import { deferred } from '../ui/deferred';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { ResizablePane } from '../ui/ResizablePane';
+import { Banners } from './Banners';
 import { describeLocation } from './location';
-import { RestoreBanner } from './RestoreBanner';
 import { ThreadHeader } from './ThreadHeader';
 
 const ReviewPane = deferred(() => import('../review/ReviewPane'), 'ReviewPane');
@@ -54,24 +49,31 @@ function ThreadView({ thread }: { thread: Thread }) {
   useMarkAsRead(thread);
   useEffect(() => remember('project', thread.projectId), [thread.projectId]);
 
+  // In a low window the terminal goes below the changes, which leaves the conversation its full height.
+  const stacked = useMediaQuery('(max-height: 700px)', { noSsr: true }) && reviewOpen;
+  const terminal = terminalOpen && (
+    <ResizablePane
+      name="terminal"
+      label={t('Resize the terminal')}
+      side="bottom"
+      initial={Math.min(240, Math.round(innerHeight * 0.3))}
+      least={120}
+      share={55}
+    >
+      <Contained>
+        <TerminalPane thread={thread} />
+      </Contained>
+    </ResizablePane>
+  );
   return (
     <div data-thread={thread.id} className="flex min-h-0 flex-1 flex-col">
       <ThreadHeader thread={thread} project={project} available={available} />
+      <Banners thread={thread} project={project} available={available} />
       <div className="flex min-h-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
-          <div className="mx-auto flex max-h-1/2 w-full max-w-3xl shrink-0 flex-col gap-2 overflow-y-auto px-6 pt-3 empty:hidden">
-            {project?.missing ? <MissingProject project={project} /> : <RestoreBanner thread={thread} />}
-            <HostBanner thread={thread} />
-            <SetAsideBanners projectId={thread.projectId} />
-            <RaceBanner threadId={thread.id} />
-            <SetupPanel thread={thread} />
-            {available && <OverlapWarnings thread={thread} />}
-          </div>
-          <div className="flex min-h-0 flex-1 flex-col">
-            <Contained>
-              <Conversation thread={thread} />
-            </Contained>
-          </div>
+          <Contained>
+            <Conversation thread={thread} />
+          </Contained>
         </div>
         {reviewOpen && (
           <ResizablePane
@@ -82,26 +84,18 @@ function ThreadView({ thread }: { thread: Thread }) {
             least={280}
             share={split ? 70 : 55}
           >
-            <Contained>
-              <ReviewPane thread={thread} />
-            </Contained>
+            <div className="flex h-full flex-col">
+              <div className="min-h-0 flex-1">
+                <Contained>
+                  <ReviewPane thread={thread} />
+                </Contained>
+              </div>
+              {stacked && terminal}
+            </div>
           </ResizablePane>
         )}
       </div>
-      {terminalOpen && (
-        <ResizablePane
-          name="terminal"
-          label={t('Resize the terminal')}
-          side="bottom"
-          initial={Math.min(240, Math.round(innerHeight * 0.3))}
-          least={120}
-          share={55}
-        >
-          <Contained>
-            <TerminalPane thread={thread} />
-          </Contained>
-        </ResizablePane>
-      )}
+      {!stacked && terminal}
     </div>
   );
 }

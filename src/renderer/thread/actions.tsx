@@ -1,17 +1,17 @@
-import { Archive, ArchiveRestore, Copy, FolderOpen, Link, Mail, Pencil, Pin, PinOff } from 'lucide-react';
+import { Archive, ArchiveRestore, FolderSearch, Link, Mail, Pencil, Pin, PinOff } from 'lucide-react';
 import type { Thread } from '../../shared/model';
-import { copyPath, reveal, revealLabel } from '../actions/desktop';
+import { folderActions, withPickedFolder } from '../actions/desktop';
 import type { Action } from '../actions/registry';
 import { call, desktop } from '../engine/client';
-import { withScriptApproval } from '../environments/script-approval';
-import { titleOf } from '../format';
+import { withOptionalSetup } from '../environments/script-approval';
+import { shortTitleOf } from '../format';
 import { t } from '../i18n';
 import { currentRoute, openNewThread, openThread } from '../state/navigation';
 import { refreshThread } from '../state/workspace';
 import { confirm, showDialog, toast } from '../ui';
 import { NameDialog } from '../ui/NameDialog';
 import { withSlowToast } from '../ui/slow-toast';
-import { describeLocation } from './location';
+import { describeLocation, lacksWorktree } from './location';
 
 export const renameThread = ({ id, title }: Thread) =>
   showDialog((close) => (
@@ -27,15 +27,17 @@ export const renameThread = ({ id, title }: Thread) =>
 
 export async function restoreThread(thread: Thread): Promise<void> {
   const { id, projectId } = thread;
-  await withSlowToast(t('Restoring “{{title}}”', { title: titleOf(thread) }), (options) =>
-    withScriptApproval(
-      projectId,
-      () => call('thread.restore', { id }, options),
-      () => call('thread.restore', { id, noSetup: true }, options),
-    ),
+  await withSlowToast(t('Restoring “{{title}}”', { title: shortTitleOf(thread) }), (options) =>
+    withOptionalSetup(projectId, (noSetup) => call('thread.restore', { id, noSetup }, options)),
   );
   await refreshThread(id);
 }
+
+export const canLocate = ({ location, worktree, host }: Thread) =>
+  location === 'worktree' && worktree?.state === 'missing' && !host;
+
+export const locateWorktree = ({ id }: Thread) =>
+  withPickedFolder((path) => call('worktree.relocate', { threadId: id, path }));
 
 function leave({ id, projectId }: Thread): boolean {
   const route = currentRoute();
@@ -53,7 +55,7 @@ const agreesToStop = () =>
 
 export async function archiveThread(thread: Thread): Promise<void> {
   if (thread.running && !(await agreesToStop())) return;
-  const title = titleOf(thread);
+  const title = shortTitleOf(thread);
   await withSlowToast(t('Archiving “{{title}}”', { title }), (options) =>
     call('thread.archive', { id: thread.id }, options),
   );
@@ -66,8 +68,7 @@ export async function archiveThread(thread: Thread): Promise<void> {
 
 export function threadActions(thread: Thread): Record<'organise' | 'share' | 'finish', Action[]> {
   const { id, pinned, archived, cwd } = thread;
-  const disabled = !describeLocation(thread).available;
-  const lostWorktree = thread.location === 'worktree' && thread.worktree?.state !== 'ready';
+
   return {
     organise: [
       { id: 'thread.rename', title: t('Rename thread…'), icon: Pencil, run: () => renameThread(thread) },
@@ -90,8 +91,7 @@ export function threadActions(thread: Thread): Record<'organise' | 'share' | 'fi
       },
     ],
     share: [
-      { id: 'thread.reveal', title: revealLabel(), icon: FolderOpen, disabled, run: () => reveal(cwd) },
-      { id: 'thread.copy', title: t('Copy path'), icon: Copy, disabled, run: () => copyPath(cwd) },
+      ...(describeLocation(thread).available ? folderActions(cwd) : []),
       {
         id: 'thread.link',
         title: t('Copy link'),
@@ -101,10 +101,17 @@ export function threadActions(thread: Thread): Record<'organise' | 'share' | 'fi
     ],
     finish: [
       {
+        id: 'thread.locate',
+        title: t('Locate worktree…'),
+        icon: FolderSearch,
+        disabled: !canLocate(thread),
+        run: () => locateWorktree(thread),
+      },
+      {
         id: 'thread.restore',
         title: t('Restore thread'),
         icon: ArchiveRestore,
-        disabled: !archived && !lostWorktree,
+        disabled: !archived && !lacksWorktree(thread),
         run: () => restoreThread(thread),
       },
       {

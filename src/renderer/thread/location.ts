@@ -13,3 +13,6 @@ export function describeLocation({ location, worktree, host }: Pick<Thread, 'loc
   const label = worktree.state === 'removed' ? t('Worktree removed') : t('Worktree missing');
   return { icon: CircleDashed, label, available: false };
 }
+
+/** Its worktree is removed or missing. */
+export const lacksWorktree = ({ location, worktree }: Thread) => location === 'worktree' && worktree?.state !== 'ready';

@@ -1,8 +1,7 @@
 import clsx from 'clsx';
 import { ChevronRight, CircleAlert, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ErrorData } from '../../shared/errors';
-import { explainError, t } from '../i18n';
+import { explainError, fromEngine, t } from '../i18n';
 
 const tones = {
   info: { icon: Info, surface: 'bg-sunken', mark: 'text-muted' },
@@ -57,14 +56,14 @@ export const OutputDetails = ({ output, label = t('Show output') }: { output: st
 );
 
 interface ErrorNoticeProps extends Pick<BannerProps, 'actions' | 'className'> {
-  error: ErrorData | null | undefined;
+  error: { code: string; message: string; output?: string } | null | undefined;
 }
 
 /** Shows nothing without an error. */
 export const ErrorNotice = ({ error, ...props }: ErrorNoticeProps) =>
   error ? (
     <Banner tone="danger" title={explainError(error.code)} {...props}>
-      {error.message}
+      {fromEngine(error.message)}
       {error.output && <OutputDetails output={error.output} />}
     </Banner>
   ) : null;

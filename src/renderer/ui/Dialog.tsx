@@ -5,7 +5,6 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 const widths = { sm: 'w-105', md: 'w-140', lg: 'w-180' };
 
 interface ModalProps {
-  open?: boolean;
   onClose(): void;
   /** The accessible name, where there is no title. */
   label?: string;
@@ -30,11 +29,11 @@ function returnFocus(): void {
 }
 
 /** The bare frame, for palettes. Focus starts on `data-autofocus`, or else on the first control. */
-export function Modal({ open = true, onClose, label, size = 'md', children }: ModalProps) {
+export function Modal({ onClose, label, size = 'md', children }: ModalProps) {
   const popup = useRef<HTMLDivElement>(null);
   useReturnOfFocus();
   return (
-    <Base.Root open={open} onOpenChange={(next) => !next && onClose()}>
+    <Base.Root open onOpenChange={(next) => !next && onClose()}>
       <Base.Portal>
         <Base.Backdrop forceRender className="fixed inset-0 z-40 bg-scrim" />
         <Base.Popup
@@ -60,10 +59,12 @@ interface DialogProps extends Omit<ModalProps, 'label' | 'children'> {
   /** Buttons, the main one last. With `type="submit"` it calls `onSubmit`, as Enter in an input does. */
   footer?: ReactNode;
   onSubmit?(): unknown;
+  /** Stays in view above the buttons while the rest scrolls. */
+  notice?: ReactNode;
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, footer, onSubmit, size = 'sm', children, ...modal }: DialogProps) {
+export function Dialog({ title, description, footer, notice, onSubmit, size = 'sm', children, ...modal }: DialogProps) {
   return (
     <Modal size={size} {...modal}>
       <form
@@ -81,6 +82,7 @@ export function Dialog({ title, description, footer, onSubmit, size = 'sm', chil
         <div className="flex min-h-0 flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4.5 *:shrink-0 empty:p-1">
           {children}
         </div>
+        <div className="flex shrink-0 flex-col gap-2.5 px-5 pb-4.5 empty:hidden">{notice}</div>
         {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
       </form>
     </Modal>

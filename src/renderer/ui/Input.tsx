@@ -63,3 +63,11 @@ export const Checkbox = ({ label, checked, onChange, disabled }: ToggleProps) =>
     <span className="truncate">{label}</span>
   </label>
 );
+
+/** A label above several controls. */
+export const FieldGroup = ({ label, children }: { label: string; children: ReactNode }) => (
+  <fieldset className="flex min-w-0 flex-col gap-1.5">
+    <legend className="mb-1.5 text-xs font-medium text-muted">{label}</legend>
+    {children}
+  </fieldset>
+);

@@ -1,12 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import type { CallOptions } from '../engine/client';
 import { useTask } from '../engine/hooks';
-import { t } from '../i18n';
-import { ErrorNotice } from './Banner';
-import { Button } from './Button';
-import { Dialog } from './Dialog';
 import { Field, Input } from './Input';
 import { Steps } from './Steps';
+import { TaskDialog } from './TaskDialog';
 
 interface Props {
   title: string;
@@ -25,20 +22,15 @@ interface Props {
 export function NameDialog({ label, initial = '', placeholder, action, onSubmit, onClose, children, ...text }: Props) {
   const [name, setName] = useState(initial);
   const task = useTask();
-  const cancel = task.busy ? task.cancel : onClose;
+
   return (
-    <Dialog
+    <TaskDialog
       {...text}
-      onClose={cancel}
+      task={task}
+      action={action}
+      ready={name.trim() !== ''}
       onSubmit={() => task.run((options) => onSubmit(name.trim(), options).then(onClose))}
-      footer={
-        <>
-          <Button onClick={cancel}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={task.busy} disabled={!name.trim()}>
-            {action}
-          </Button>
-        </>
-      }
+      onClose={onClose}
     >
       <Field label={label}>
         <Input
@@ -51,7 +43,6 @@ export function NameDialog({ label, initial = '', placeholder, action, onSubmit,
       </Field>
       {children}
       {task.busy && task.steps.length > 0 && <Steps steps={task.steps} log={task.log} />}
-      <ErrorNotice error={task.error} />
-    </Dialog>
+    </TaskDialog>
   );
 }

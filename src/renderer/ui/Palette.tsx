@@ -1,19 +1,21 @@
 // A search box above a list that the arrow keys move through. The caller does the searching.
 import { Command } from 'cmdk';
 import { type LucideIcon, Search } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
+import { Spinner } from './Spinner';
 
-interface PaletteProps {
+interface PaletteProps extends Pick<ComponentProps<typeof Command>, 'value' | 'onValueChange'> {
   label: string;
   query: string;
   onQuery(query: string): void;
   /** What to say when there are no items. */
-  empty: string;
+  empty: ReactNode;
+  busy?: boolean;
   children: ReactNode;
 }
 
-export const Palette = ({ label, query, onQuery, empty, children }: PaletteProps) => (
-  <Command label={label} shouldFilter={false} vimBindings={false} loop className="flex min-h-0 flex-col">
+export const Palette = ({ label, query, onQuery, empty, busy, children, ...selection }: PaletteProps) => (
+  <Command {...selection} label={label} shouldFilter={false} vimBindings={false} loop className="flex min-h-0 flex-col">
     <div className="flex h-10 shrink-0 items-center gap-2 border-b px-3">
       <Search className="size-3.5 text-faint" />
       <Command.Input
@@ -23,6 +25,7 @@ export const Palette = ({ label, query, onQuery, empty, children }: PaletteProps
         placeholder={label}
         className="h-full min-w-0 flex-1 outline-none"
       />
+      {busy && <Spinner className="text-faint" />}
     </div>
     <Command.List label={label} className="max-h-88 min-h-0 scroll-py-1 overflow-y-auto p-1">
       <Command.Empty className="px-2 py-6 text-center text-faint">{empty}</Command.Empty>
@@ -40,17 +43,21 @@ export const PaletteGroup = ({ label, children }: { label: string; children: Rea
 
 interface ItemProps {
   id: string;
-  title: string;
+  title: ReactNode;
+  description?: ReactNode;
   icon?: LucideIcon;
   onSelect(): void;
   /** Shown at the end of the row. */
   children?: ReactNode;
 }
 
-export const PaletteItem = ({ id, title, icon: Icon, onSelect, children }: ItemProps) => (
+export const PaletteItem = ({ id, title, description, icon: Icon, onSelect, children }: ItemProps) => (
   <Command.Item value={id} onSelect={onSelect} className="popup-row min-h-8">
     {Icon ? <Icon className="size-3.5 text-muted" /> : <span className="size-3.5 shrink-0" />}
-    <span className="min-w-0 flex-1 truncate">{title}</span>
-    <span className="flex max-w-1/2 items-center gap-2 truncate text-xs text-faint">{children}</span>
+    <span className="min-w-0 flex-1 *:block *:truncate">
+      <span title={typeof title === 'string' ? title : undefined}>{title}</span>
+      {description && <span className="text-xs text-muted">{description}</span>}
+    </span>
+    <span className="flex max-w-3/5 items-center gap-2 text-xs whitespace-nowrap text-faint">{children}</span>
   </Command.Item>
 );

@@ -33,6 +33,7 @@ export function Select<Value extends string>({ label, value, options, onChange, 
     <Base.Root value={value} disabled={look.disabled} onValueChange={(next) => next !== null && onChange(next)}>
       <Base.Trigger
         aria-label={label}
+        title={chosen?.label}
         render={
           <Button chevron icon={chosen?.icon} {...look} className={clsx('max-w-56 font-normal', look.className)} />
         }
@@ -50,7 +51,7 @@ export function Select<Value extends string>({ label, value, options, onChange, 
                 {Icon && <Icon className="size-3.5 text-muted" />}
                 <span className="min-w-0 flex-1">
                   <Base.ItemText className="truncate">{label}</Base.ItemText>
-                  {description && <span className="block text-xs wrap-anywhere text-faint">{description}</span>}
+                  {description && <span className="line-clamp-2 text-xs wrap-anywhere text-faint">{description}</span>}
                 </span>
                 <Base.ItemIndicator keepMounted className="not-data-selected:invisible">
                   <Check className="size-3.5 text-accent" />

@@ -1,19 +1,23 @@
-import { Check, X } from 'lucide-react';
+import { Check } from 'lucide-react';
 import type { Activity } from '../engine/hooks';
 import { fromEngine, t } from '../i18n';
 import { OutputDetails } from './Banner';
 import { Spinner } from './Spinner';
 
-/** What an operation has done so far. The last step is the one under way, or the one that failed. */
-export function Steps({ steps, log, failed }: Activity & { failed?: boolean }) {
+/** What an operation has done so far. The last step is the one under way. */
+export function Steps({ steps, log = '' }: Pick<Activity, 'steps'> & Partial<Activity>) {
   const shown = steps.length > 0 ? steps : [t('Getting ready')];
-  const lastMark = failed ? <X className="size-3.5 text-danger" /> : <Spinner className="text-accent" />;
+
   return (
     <div>
       <ol aria-label={t('Steps')} aria-live="polite" className="flex flex-col gap-1.5">
         {shown.map((step, index) => (
           <li key={index} className="flex items-center gap-2 text-muted last:text-fg">
-            {index === shown.length - 1 ? lastMark : <Check className="size-3.5 text-accent" />}
+            {index === shown.length - 1 ? (
+              <Spinner className="text-accent" />
+            ) : (
+              <Check className="size-3.5 text-accent" />
+            )}
             {fromEngine(step)}
           </li>
         ))}

@@ -1,4 +1,5 @@
 import { Toast } from '@base-ui/react/toast';
+import { clsx } from 'clsx';
 import { CircleAlert, X } from 'lucide-react';
 import { t } from '../i18n';
 import { OutputDetails } from './Banner';
@@ -18,7 +19,10 @@ function ToastList() {
         key={toast.id}
         toast={toast}
         swipeDirection={[]}
-        className="popup flex items-start gap-2 py-1.5 pr-1.5 pl-3 data-ending-style:hidden data-limited:hidden"
+        className={clsx(
+          'popup flex items-start gap-2 py-1.5 pr-1.5 pl-3 data-ending-style:hidden data-limited:hidden',
+          toast.type === 'error' ? 'w-96' : 'w-60',
+        )}
       >
         {toast.type === 'error' && <CircleAlert className="mt-1 text-danger" />}
         {toast.type === 'loading' && <Spinner className="mt-1.25 text-muted" />}
@@ -26,24 +30,25 @@ function ToastList() {
           <Toast.Title render={<p />} className="wrap-anywhere select-text" />
           <Toast.Description className="text-xs wrap-anywhere text-faint select-text" />
           {output && <OutputDetails output={output} />}
+          {action && (
+            <Button size="sm" className="mt-1.5 mb-0.5" onClick={act}>
+              {action.label}
+            </Button>
+          )}
         </div>
-        {action && (
-          <Button size="sm" onClick={act}>
-            {action.label}
-          </Button>
-        )}
         <IconButton size="sm" icon={X} label={t('Dismiss')} onClick={() => toasts.close(toast.id)} />
       </Toast.Root>
     );
   });
 }
 
+/** Over the foot of the sidebar's list, where it hides neither the header nor the composer. */
 export const Toaster = () => (
   <Toast.Provider toastManager={toasts}>
     <Toast.Portal>
       <Toast.Viewport
         aria-label={t('Notifications')}
-        className="fixed top-1.5 left-1/2 z-50 flex w-max max-w-120 min-w-64 -translate-x-1/2 flex-col gap-2"
+        className="fixed bottom-29 left-2 z-50 flex flex-col-reverse items-start gap-2"
       >
         <ToastList />
       </Toast.Viewport>

@@ -1,13 +1,16 @@
 export { Banner, ErrorNotice, OutputDetails } from './Banner';
 export { Button, IconButton } from './Button';
+export { CopyButton } from './CopyButton';
 export { Dialog, Modal } from './Dialog';
 export { confirm, showDialog } from './dialogs';
-export { Checkbox, Field, Input, Switch, Textarea } from './Input';
+export { Checkbox, Field, FieldGroup, Input, Switch, Textarea } from './Input';
 export { Badge, DiffStat, EmptyState, SettingsRow, SettingsSection } from './layout';
 export { ContextMenu, Menu, MenuGroup, MenuItem, MenuSeparator } from './Menu';
+export { Pending } from './Pending';
 export { Segmented } from './Segmented';
 export { type Option, Select } from './Select';
 export { Spinner } from './Spinner';
 export { Steps } from './Steps';
+export { TaskDialog } from './TaskDialog';
 export { Keys, Tooltip } from './Tooltip';
 export { attempt, showError, toast } from './toast';

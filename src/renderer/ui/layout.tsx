@@ -32,15 +32,17 @@ export const SettingsSection = ({ title, description, actions, children }: Title
       </div>
       {actions}
     </div>
-    <div className="divide-y rounded-lg border">{children}</div>
+    <div className="divide-y rounded-lg border empty:hidden">{children}</div>
   </section>
 );
 
 /** The children are its controls. */
 export const SettingsRow = ({ title, description, children }: Titled) => (
-  <div className="flex min-h-12 items-center justify-between gap-6 px-3.5 py-2.5">
+  <div className="flex min-h-12 items-center justify-between gap-6 px-3.5 py-2">
     <div className="min-w-0 wrap-anywhere">
-      <div className="font-medium">{title}</div>
+      <div title={title} className="truncate font-medium">
+        {title}
+      </div>
       {description && <div className="text-xs text-faint">{description}</div>}
     </div>
     <div className="flex shrink-0 items-center gap-2">{children}</div>
@@ -62,9 +64,10 @@ export const Badge = ({ tone = 'neutral', children }: { tone?: keyof typeof tone
   </span>
 );
 
-export const DiffStat = ({ added, removed }: { added: number; removed: number }) => (
-  <span className="inline-flex shrink-0 gap-1.5 text-xs font-medium tabular-nums">
-    <span className="text-added">+{added.toLocaleString()}</span>
-    <span className="text-removed">−{removed.toLocaleString()}</span>
-  </span>
-);
+export const DiffStat = ({ added, removed }: { added: number; removed: number }) =>
+  added + removed > 0 && (
+    <span className="inline-flex shrink-0 gap-1.5 text-xs font-medium tabular-nums">
+      <span className="text-added">+{added.toLocaleString()}</span>
+      <span className="text-removed">−{removed.toLocaleString()}</span>
+    </span>
+  );

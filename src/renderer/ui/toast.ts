@@ -1,6 +1,6 @@
 import { Toast } from '@base-ui/react/toast';
 import { toErrorData } from '../../shared/errors';
-import { explainError } from '../i18n';
+import { explainError, fromEngine } from '../i18n';
 
 export interface ToastData {
   action?: { label: string; run(): unknown };
@@ -17,7 +17,8 @@ export function showError(thrown: unknown): void {
   const { code, message, output } = toErrorData(thrown);
   if (code === 'cancelled') return;
   const explanation = explainError(code);
-  const text = explanation ? { title: explanation, description: message } : { title: message };
+  const sentence = fromEngine(message);
+  const text = explanation ? { title: explanation, description: sentence } : { title: sentence };
   toasts.add({ id: message, type: 'error', ...text, data: { output }, timeout: 0 });
 }
 

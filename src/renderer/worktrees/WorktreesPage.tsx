@@ -4,15 +4,15 @@ import { PageFrame } from '../app/PageFrame';
 import { useQuery } from '../engine/hooks';
 import { t, tn } from '../i18n';
 import { openSettings } from '../state/navigation';
-import { useSettings, useWorkspace } from '../state/workspace';
-import { Button, ErrorNotice, SettingsSection, Spinner } from '../ui';
+import { useProjects, useSettings } from '../state/workspace';
+import { Button, Pending, SettingsSection } from '../ui';
 import { NoRows, ShowMore } from '../ui/ShowMore';
 import { SnapshotLine, WorktreeLine } from './rows';
 
 const refreshOn = ({ type }: EngineEvent) => /^(worktrees|projects|settings|thread)\.changed$/.test(type);
 
 export function WorktreesPage() {
-  const projects = useWorkspace((workspace) => workspace.projects);
+  const projects = useProjects();
   const keep = useSettings()?.['worktrees.keep'] ?? 'off';
   const worktrees = useQuery('worktree.list', {}, { refreshOn });
   const snapshots = useQuery('worktree.snapshots', {}, { refreshOn });
@@ -32,16 +32,11 @@ export function WorktreesPage() {
           {t('Cleanup settings')}
         </Button>
       </div>
-      <ErrorNotice error={worktrees.error ?? snapshots.error} />
-      {byProject.size === 0 && !worktrees.error && (
+
+      {byProject.size === 0 && (
         <SettingsSection title={t('In use')}>
-          <NoRows>
-            {worktrees.loading ? (
-              <Spinner label={t('Loading…')} />
-            ) : (
-              t('No worktrees yet. Start a thread in one, and it shows here.')
-            )}
-          </NoRows>
+          <Pending query={worktrees} className="m-2" />
+          {worktrees.data && <NoRows>{t('No worktrees yet. Start a thread in one, and it shows here.')}</NoRows>}
         </SettingsSection>
       )}
       {Array.from(byProject, ([projectId, rows]) => (
@@ -56,6 +51,7 @@ export function WorktreesPage() {
         title={t('Snapshots')}
         description={t('The work of removed worktrees. They stay until you delete them.')}
       >
+        <Pending query={snapshots} className="m-2" />
         <ShowMore items={snapshots.data ?? []}>{(row) => <SnapshotLine key={row.id} row={row} />}</ShowMore>
         {snapshots.data?.length === 0 && <NoRows>{t('No snapshots.')}</NoRows>}
       </SettingsSection>

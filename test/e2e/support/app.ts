@@ -4,6 +4,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { electronFlags, electronRuntime } from '../../../scripts/electron-runtime.mjs';
 import { withoutNpm } from '../../../scripts/run.mjs';
+import type { startHost } from '../../support/host';
 import { createWorld, type World } from '../../support/world';
 
 export { expect };
@@ -65,7 +66,10 @@ export class App {
     const project = await this.call('project.add', { path: folder });
     const defaults = { projectId: project.id, location: 'worktree', agent: { name: 'shell' }, title: 'Add tax' };
     const thread = await this.call('thread.start', { ...defaults, ...options });
-    await this.electron.evaluate(({ app }, id) => app.emit('open-url', {}, `coppice://thread/${id}`), thread.id);
+    // The debugger can lose the answer of a busy main process. Following the link twice does no harm.
+    const follow = () =>
+      this.electron.evaluate(({ app }, id) => app.emit('open-url', {}, `coppice://thread/${id}`), thread.id);
+    await expect(follow).toPass({ timeout: 30_000 });
     await this.page.locator(`[data-thread="${thread.id}"]`).waitFor();
     return thread;
   }
@@ -110,7 +114,7 @@ export class App {
 }
 
 /** `app` is not launched yet, so that a test can prepare its world first. */
-export const test = base.extend<{ world: World; app: App }>({
+export const test = base.extend<{ world: World; app: App; big: Awaited<ReturnType<typeof startHost>> }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   world: async ({}, use) => {
     const world = createWorld();
@@ -125,5 +129,12 @@ export const test = base.extend<{ world: World; app: App }>({
     }
     await app.quit();
     expect(app.errors).toEqual([]);
+  },
+  /** A host on loopback, for the tests that ask for it. */
+  big: async ({ world, app }, use) => {
+    const big = await (await import('../../support/host')).startHost(world);
+    await use(big);
+    await app.quit();
+    await big.close();
   },
 });

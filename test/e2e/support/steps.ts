@@ -31,3 +31,20 @@ export async function startWithShell(page: Page, prompt: string) {
   await page.getByRole('option', { name: 'Shell' }).click();
   await send(page, prompt);
 }
+
+/** Every enabled button in `scope` that does something by itself is in the command menu, by the same name. */
+export async function expectButtonsInCommandMenu(scope) {
+  const page = scope.page();
+  const buttons = scope.locator(
+    'button:enabled:visible:not([aria-haspopup], [aria-expanded], [role], [data-open], [aria-label=Copy])',
+  );
+  await expect(buttons.first()).toBeVisible();
+  const names = await buttons.evaluateAll((all) => all.map((it) => it.ariaLabel ?? it.textContent));
+  await page.keyboard.press('ControlOrMeta+k');
+  for (const name of new Set<string>(names)) {
+    await page.getByRole('combobox', { name: 'Search commands and threads' }).fill(name);
+    await expect(page.getByRole('option').getByText(name, { exact: true }).first(), name).toBeVisible();
+  }
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog', { name: 'Command menu' })).toBeHidden();
+}

@@ -1,7 +1,9 @@
 import { ShieldCheck, ShieldQuestion, ShieldX } from 'lucide-react';
 import type { ApprovalOption, ItemOf } from '../../../shared/transcript';
+import { useActions } from '../../actions/registry';
 import { call } from '../../engine/client';
 import { useTask } from '../../engine/hooks';
+import { formatPath } from '../../format';
 import { t } from '../../i18n';
 import { Button, ErrorNotice } from '../../ui';
 import { useConversation } from '../context';
@@ -37,6 +39,15 @@ export function ApprovalCard({ item }: { item: Approval }) {
       : item.reason;
   const answer = (optionId: string) =>
     task.run(() => call('turn.answer', { threadId: thread.id, approvalId: item.id, optionId }));
+  useActions(
+    item.options.map((option) => ({
+      id: `approval.${item.id}.${option.id}`,
+      title: labelOf(item, option),
+      subject: item.title.slice(0, 200),
+      icon: ShieldQuestion,
+      run: () => answer(option.id),
+    })),
+  );
   return (
     <section
       aria-label={t('Approval')}
@@ -78,7 +89,7 @@ export function ApprovalCard({ item }: { item: Approval }) {
 }
 
 export function SettledApproval({ item: { answer, subject, title } }: { item: Approval }) {
-  const what = title.slice(0, 200);
+  const what = (subject === 'trust' ? formatPath(title) : title).slice(0, 200);
   if (!answer) return <Step icon={ShieldX} title={t('Not answered: {{what}}', { what })} />;
   if (answer === 'decline') return <Step icon={ShieldX} title={t('Declined: {{what}}', { what })} />;
   return (

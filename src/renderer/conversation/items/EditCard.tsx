@@ -70,9 +70,9 @@ function FileRow({ itemId, file, status, initiallyOpen }: Omit<Props, 'files'> &
           className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md pl-2.5"
         >
           <ChevronRight className={clsx('size-3.5 text-faint', open && 'rotate-90')} />
-          <span className="truncate text-faint">
-            {file.path.slice(0, nameAt)}
-            <span className="font-medium text-fg">{file.path.slice(nameAt)}</span>
+          <span title={file.path} className="flex min-w-0">
+            <span className="truncate text-faint">{file.path.slice(0, nameAt)}</span>
+            <span className="max-w-full shrink-0 truncate font-medium">{file.path.slice(nameAt)}</span>
           </span>
           {file.change !== 'modified' && <Badge>{file.change === 'added' ? t('New') : t('Deleted')}</Badge>}
         </button>

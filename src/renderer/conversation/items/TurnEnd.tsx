@@ -1,14 +1,12 @@
 import { GitFork, History, RotateCw } from 'lucide-react';
 import type { Item, ItemOf } from '../../../shared/transcript';
-import { call } from '../../engine/client';
-import { explainError, language, t } from '../../i18n';
+import { ActionItems } from '../../actions/ActionItems';
+import { fromEngine, language, t } from '../../i18n';
 import { useProject } from '../../state/workspace';
-import { attempt, Banner, Button, IconButton, Menu, MenuItem, OutputDetails } from '../../ui';
+import { attempt, Button, CopyButton, ErrorNotice, IconButton, Menu } from '../../ui';
 import { useConversation } from '../context';
 import { formatDuration } from '../duration';
-import { ForkMenuItems } from '../ForkMenuItems';
-import { rewind } from '../history';
-import { CopyButton } from './parts';
+import { forkActions, isIdle, retryTurn, rewindActions } from '../history';
 
 const compact = (count: number) => count.toLocaleString(language(), { notation: 'compact' });
 
@@ -35,18 +33,18 @@ interface Props {
 
 export function TurnEnd({ item, previous, latest }: Props) {
   const { thread, side } = useConversation();
-  const inGit = Boolean(useProject(thread.projectId)?.root);
+  const project = useProject(thread.projectId);
   const { turn, error, noCheckpoint } = item;
-  const canRetry = latest && !thread.running && item.outcome !== 'completed';
-  const retry = () => attempt(() => call('turn.retry', { threadId: thread.id }));
+  const forks = forkActions(thread, project, item);
+  const canRetry = latest && isIdle(thread) && item.outcome !== 'completed';
+  const retry = () => attempt(() => retryTurn(thread));
   // Shell's card already shows the exit code, which is the whole of its failure.
   const explained = previous?.kind === 'command' && previous.typed && previous.status === 'failed';
   return (
     <div className="flex flex-col gap-1.5">
       {error && !explained && (
-        <Banner
-          tone="danger"
-          title={explainError(error.code)}
+        <ErrorNotice
+          error={error}
           className="mt-1.5"
           actions={
             canRetry && (
@@ -55,10 +53,7 @@ export function TurnEnd({ item, previous, latest }: Props) {
               </Button>
             )
           }
-        >
-          {error.message}
-          {error.output && <OutputDetails output={error.output} />}
-        </Banner>
+        />
       )}
       <div className="flex items-center gap-0.5 text-xs text-faint">
         <p className="mr-1.5 truncate tabular-nums">{factsOf(item).join(' · ')}</p>
@@ -66,41 +61,29 @@ export function TurnEnd({ item, previous, latest }: Props) {
         {canRetry && (!error || explained) && (
           <IconButton size="sm" icon={RotateCw} label={t('Retry')} onClick={retry} />
         )}
-        {!side && (
+        {!side && forks.some(({ disabled }) => !disabled) && (
           <Menu trigger={<IconButton size="sm" icon={GitFork} label={t('Fork from turn {{turn}}', { turn })} />}>
-            <ForkMenuItems thread={thread} turn={turn} withFiles={!noCheckpoint} />
+            <ActionItems actions={forks} />
           </Menu>
         )}
-        {!side && inGit && (
+        {!side && project?.root && (
           <Menu
             trigger={
               <IconButton
                 size="sm"
                 icon={History}
-                disabled={thread.running}
+                disabled={!isIdle(thread)}
                 label={t('Rewind files at turn {{turn}}', { turn })}
               />
             }
           >
-            <MenuItem
-              onClick={() => rewind(thread, turn, true)}
-              description={t('Takes back this turn and all later changes')}
-            >
-              {t('Rewind files to before this turn')}
-            </MenuItem>
-            <MenuItem
-              disabled={Boolean(noCheckpoint)}
-              onClick={() => rewind(thread, turn)}
-              description={t('Takes back all later changes')}
-            >
-              {t('Rewind files to after this turn')}
-            </MenuItem>
+            <ActionItems actions={rewindActions(thread, item)} />
           </Menu>
         )}
       </div>
       {noCheckpoint && (
         <p className="-mt-1.5 text-xs wrap-anywhere text-faint">
-          {t('This turn has no checkpoint. {{reason}}', { reason: noCheckpoint })}
+          {t('This turn has no checkpoint. {{reason}}', { reason: fromEngine(noCheckpoint) })}
         </p>
       )}
     </div>

@@ -1,23 +1,9 @@
 import clsx from 'clsx';
-import { Check, ChevronRight, Copy, type LucideIcon } from 'lucide-react';
+import { ChevronRight, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { WorkStatus } from '../../../shared/transcript';
-import { desktop } from '../../engine/client';
 import { t } from '../../i18n';
-import { attempt, Badge, IconButton, Spinner } from '../../ui';
-
-export function CopyButton({ text }: { text: string }) {
-  const [copied, setCopied] = useState(false);
-  return (
-    <IconButton
-      size="sm"
-      icon={copied ? Check : Copy}
-      label={t('Copy')}
-      onClick={() => attempt(() => desktop('copy', { text }).then(() => setCopied(true)))}
-      onPointerLeave={() => setCopied(false)}
-    />
-  );
-}
+import { Badge, Spinner } from '../../ui';
 
 /** Fixed-width text that scrolls. */
 export const Scroller = ({ className, children }: { className?: string; children: ReactNode }) => (

@@ -3,9 +3,10 @@ import { Brain, CircleHelp, SquareTerminal, Wrench } from 'lucide-react';
 import { splitProse } from '../../../shared/rows';
 import type { ItemOf } from '../../../shared/transcript';
 import { t } from '../../i18n';
+import { CopyButton } from '../../ui';
 import { useConversation, useOpen } from '../context';
 import { Prose } from '../markdown/Prose';
-import { CopyButton, Output, Scroller, StatusMark, Step } from './parts';
+import { Output, Scroller, StatusMark, Step } from './parts';
 
 export function CommandCard({ item, className }: { item: ItemOf<'command'>; className?: string }) {
   const { foundId } = useConversation();

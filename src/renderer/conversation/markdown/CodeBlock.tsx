@@ -1,6 +1,7 @@
 import { TokenLine } from '../../highlight/TokenLine';
 import { useTokens } from '../../highlight/tokens';
-import { CopyButton, Scroller } from '../items/parts';
+import { CopyButton } from '../../ui';
+import { Scroller } from '../items/parts';
 
 export function CodeBlock({ code, language }: { code: string; language?: string }) {
   const tokens = useTokens(code, language);

@@ -4,6 +4,10 @@ import { t } from '../../i18n';
 import { Button, IconButton, Textarea } from '../../ui';
 import { type LineComment, removeComment, saveComment } from '../comments';
 
+/** After the list has made room for it. */
+const bringIntoView = (card: HTMLElement | null) =>
+  void requestAnimationFrame(() => card?.scrollIntoView({ block: 'nearest' }));
+
 /** Text is saved as it is typed, since the card can scroll out of the list at any time. */
 export function CommentCard({ threadId, comment }: { threadId: string; comment: LineComment }) {
   const [editing, setEditing] = useState(!comment.text);
@@ -12,7 +16,7 @@ export function CommentCard({ threadId, comment }: { threadId: string; comment: 
   return (
     <div className="border-y bg-sunken px-3 py-2">
       {editing ? (
-        <div className="flex max-w-2xl flex-col gap-2">
+        <div ref={bringIntoView} className="flex max-w-2xl scroll-mb-2 flex-col gap-2">
           <Textarea
             autoFocus
             aria-label={t('Comment')}

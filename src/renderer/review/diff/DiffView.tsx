@@ -53,7 +53,7 @@ export function DiffView({ files, counts, split = false, heading, onCurrent, ref
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => slots[index]?.key ?? index, [slots]),
     estimateSize: (index) => slots[index]?.size ?? 0,
-    overscan: 8,
+    overscan: 2,
   });
   const items = list.getVirtualItems();
   const startOf = (index: number) => list.measurementsCache[index]?.start ?? list.getTotalSize();

@@ -1,17 +1,20 @@
 import type { VirtualItem } from '@tanstack/react-virtual';
 import clsx from 'clsx';
-import { ChevronRight, SquareArrowOutUpRight, UnfoldVertical } from 'lucide-react';
+import { ChevronRight, SquareArrowOutUpRight } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
 import type { LineCounts, ReviewFile } from '../../../shared/commands/review';
+import { ActionIcon } from '../../actions/controls';
 import { call } from '../../engine/client';
-import { t, tn } from '../../i18n';
-import { attempt, DiffStat, IconButton } from '../../ui';
+import { t } from '../../i18n';
+import { attempt, DiffStat } from '../../ui';
 import { type LineComment, saveComment } from '../comments';
 import { CommentCard } from './CommentCard';
 import { FileLabel } from './FileLabel';
+import { Gap } from './Gap';
 import { Line } from './Line';
 import { Notice } from './Notice';
-import { type BodyRow, type Loaded, quoteOf } from './rows';
+import { type BodyRow, type Loaded, pairsOf } from './rows';
+import { quoteOf } from './text';
 import { useColours } from './useColours';
 
 export const headerHeight = 36;
@@ -51,7 +54,7 @@ export function FileSection(props: FileSectionProps) {
   const { threadId, file, loaded, rows, items, box, comments, collapsed } = props;
   const text = loaded?.text;
   const rowOf = (item?: VirtualItem) => (item?.index ?? 0) - props.index - 1;
-  const colours = useColours(file.path, text, rows, Math.max(0, rowOf(items[0])), rowOf(items.at(-1)));
+  const colours = useColours(file.path, text, rows, props.split, Math.max(0, rowOf(items[0])), rowOf(items.at(-1)));
 
   function open() {
     const firstChange = text?.lines.findIndex((line) => line[0] !== ' ') ?? 0;
@@ -75,35 +78,20 @@ export function FileSection(props: FileSectionProps) {
       return comment && <CommentCard threadId={threadId} comment={comment} />;
     }
     if (row.kind === 'gap') {
+      const { hunk, hidden } = row;
       return (
-        <div className="flex h-7 items-center justify-between gap-2 bg-hover pr-2">
-          {row.hidden > 0 ? (
-            <button
-              type="button"
-              onClick={() => props.onReveal(row.hunk)}
-              className="flex h-full min-w-0 flex-1 items-center gap-2 pl-3 text-2xs text-faint hover:text-fg"
-            >
-              <UnfoldVertical className="size-3" />
-              <span className="truncate">
-                {tn('{{count}} unchanged line', '{{count}} unchanged lines', row.hidden)}
-              </span>
-            </button>
-          ) : (
-            <span className="pl-3 text-2xs text-faint">
-              {t('Change {{number}} of {{total}}', { number: row.hunk + 1, total: text.hunks.length })}
-            </span>
-          )}
-          {row.hunk < text.hunks.length && props.hunkActions?.(file, { hunk: row.hunk, version: text.version })}
-        </div>
+        <Gap hunk={hunk} hunks={text.hunks.length} hidden={hidden} onReveal={() => props.onReveal(hunk)}>
+          {hunk < text.hunks.length && props.hunkActions?.(file, { hunk, version: text.version })}
+        </Gap>
       );
     }
     const shared = { text, onComment: comments && addComment };
-    return (
-      <div className="flex divide-x">
-        <Line {...shared} position={row.left} tokens={colours(row.left)} sides={props.split ? 'before' : 'both'} />
-        {props.split && <Line {...shared} position={row.right} tokens={colours(row.right)} sides="after" />}
+    return pairsOf(text, row, props.split).map(({ left, right }) => (
+      <div key={`${left} ${right}`} className="flex divide-x">
+        <Line {...shared} position={left} tokens={colours(left)} sides={props.split ? 'before' : 'both'} />
+        {props.split && <Line {...shared} position={right} tokens={colours(right)} sides="after" />}
       </div>
-    );
+    ));
   }
 
   return (
@@ -126,7 +114,9 @@ export function FileSection(props: FileSectionProps) {
           <FileLabel file={file} />
           {props.count && <DiffStat {...props.count} />}
         </button>
-        {file.after && <IconButton size="sm" icon={SquareArrowOutUpRight} label={t('Open in editor')} onClick={open} />}
+        {file.after && (
+          <ActionIcon subject={file.path} icon={SquareArrowOutUpRight} label={t('Open in editor')} onClick={open} />
+        )}
         {props.fileActions?.(file)}
       </div>
       <div style={{ top: (items[0]?.start ?? 0) - box.top }} className="absolute inset-x-0">

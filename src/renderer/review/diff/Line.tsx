@@ -4,7 +4,8 @@ import { memo } from 'react';
 import type { Token } from '../../highlight/tokens';
 import { t } from '../../i18n';
 import { Code } from './Code';
-import { codeOf, type Text } from './rows';
+import type { Text } from './text';
+import { codeOf } from './text';
 
 const looks = {
   '+': {

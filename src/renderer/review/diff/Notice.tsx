@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ReviewFile } from '../../../shared/commands/review';
 import { formatBytes, shortCommit } from '../../../shared/text';
-import { t, tn } from '../../i18n';
+import { fromEngine, t, tn } from '../../i18n';
 import { Button } from '../../ui';
 import type { Loaded } from './rows';
 
@@ -41,7 +41,7 @@ interface NoticeProps {
 /** What stands in for a file's lines. */
 export function Notice({ file, loaded, onShow, onOpen }: NoticeProps) {
   const { diff, text, error } = loaded ?? {};
-  if (error) return <Note>{error.message}</Note>;
+  if (error) return <Note>{fromEngine(error.message)}</Note>;
   if (!diff) return <div aria-busy className="h-40" />;
   if (diff.kind === 'same') return <Note>{whyNoLines(file)}</Note>;
   if (diff.kind === 'image') {

@@ -7,7 +7,10 @@ import { type BodyRow, bodyRows, type Loaded } from './rows';
 type Slot = { key: string; size: number; section: Section; isHeading?: boolean };
 
 export const headingHeight = 36;
-const estimates = { line: 20, gap: 28, notice: 160, comment: 52 };
+const estimates = { gap: 28, notice: 160, comment: 52 };
+
+const lineHeight = 20;
+const sizeOf = (row: BodyRow) => (row.kind === 'lines' ? row.count * lineHeight : estimates[row.kind]);
 
 const built = new WeakMap<Loaded, { signature: string; rows: BodyRow[] }>();
 
@@ -48,7 +51,7 @@ export function layOut(files: ReviewFile[], diffs: ReadonlyMap<string, Loaded>, 
     const section = { file, loaded, split, collapsed, rows, index: slots.length + Number(hasHeading) };
     if (hasHeading) slots.push({ key: `\0${file.area}`, size: headingHeight, section, isHeading: true });
     slots.push({ key: file.key, size: headerHeight, section });
-    for (const { key, kind } of rows) slots.push({ key, size: estimates[kind], section });
+    for (const row of rows) slots.push({ key: row.key, size: sizeOf(row), section });
   });
   return slots;
 }

@@ -1,19 +1,9 @@
 // From files and their diffs to the flat list of rows that the view scrolls through.
+
 import type { FileDiff, ReviewFile } from '../../../shared/commands/review';
-import { type DiffLine, findHunks, type Hunk, parseBody } from '../../../shared/diff';
 import type { ErrorData } from '../../../shared/errors';
 import type { LineComment } from '../comments';
-
-export interface Text {
-  version: string;
-  lines: DiffLine[];
-  hunks: Hunk[];
-  /** Each line's number in each version. */
-  numbers: Record<LineComment['side'], Uint32Array>;
-  /** For a changed line, the one that replaced it or that it replaced, or else -1. */
-  partner: Int32Array;
-  changed: number;
-}
+import { quoteOf, type Text } from './text';
 
 /** What is known of one file's diff. */
 export interface Loaded {
@@ -30,37 +20,14 @@ export interface Loaded {
 export type BodyRow = { key: string } & (
   | { kind: 'notice' }
   | { kind: 'gap'; hunk: number; hidden: number }
-  /** Positions in the file's lines. The unified view uses only `left`. */
-  | { kind: 'line'; left: number; right: number }
+  /** A few of the file's lines, by position. `count` is how many rows of code they make. */
+  | { kind: 'lines'; start: number; end: number; count: number }
   | { kind: 'comment'; id: string }
 );
 
 const foldedLines = 2000;
-
-export function toText(body: string, version: string): Text {
-  const lines = parseBody(body);
-  const numbers = { before: new Uint32Array(lines.length), after: new Uint32Array(lines.length) };
-  const partner = new Int32Array(lines.length).fill(-1);
-  let [before, after, changed, unpaired] = [0, 0, 0, -1];
-  lines.forEach((line, index) => {
-    const sign = line[0];
-    if (sign !== '+') numbers.before[index] = ++before;
-    if (sign !== '-') numbers.after[index] = ++after;
-    if (sign !== ' ') changed++;
-    if (sign === ' ') unpaired = -1;
-    else if (sign === '-' && lines[index - 1]?.[0] !== '-') unpaired = index;
-    else if (sign === '+' && lines[unpaired]?.[0] === '-') {
-      partner[index] = unpaired;
-      partner[unpaired++] = index;
-    }
-  });
-  return { version, lines, hunks: findHunks(lines), numbers, partner, changed };
-}
-
-export const codeOf = (line: DiffLine = '') => line.slice(1).replace(/\r?\n$/, '');
-
-/** Comments quote this much of their line. */
-export const quoteOf = (line?: DiffLine) => codeOf(line).slice(0, 300);
+/** Lines are laid out in blocks, so that the list stays short even for a huge file. */
+export const blockLines = 8;
 
 export const isFolded = ({ text, whole }: Loaded) => !!text && text.changed > foldedLines && !whole;
 
@@ -74,6 +41,28 @@ function anchorOf({ lines, numbers }: Text, { side, line, code }: LineComment): 
   return best;
 }
 
+/** Side by side, an added line goes beside the one that it replaced. */
+const rowOf = ({ lines, partner }: Text, position: number, split: boolean) => {
+  const other = partner[position] ?? -1;
+  return split && other >= 0 && lines[position]?.[0] === '+' ? other : position;
+};
+
+/** The positions that a block draws on each side, or -1. The unified view uses only `left`. */
+export function pairsOf(text: Text, { start, end }: { start: number; end: number }, split: boolean) {
+  const pairs: { left: number; right: number }[] = [];
+  for (let position = start; position < end; position++) {
+    const sign = text.lines[position]?.[0];
+    if (rowOf(text, position, split) !== position) continue;
+    if (!split) pairs.push({ left: position, right: -1 });
+    else
+      pairs.push({
+        left: sign === '+' ? -1 : position,
+        right: sign === '-' ? (text.partner[position] ?? -1) : position,
+      });
+  }
+  return pairs;
+}
+
 export function bodyRows(
   file: ReviewFile,
   loaded: Loaded | undefined,
@@ -82,20 +71,19 @@ export function bodyRows(
 ): BodyRow[] {
   if (!loaded?.text || isFolded(loaded)) return [{ kind: 'notice', key: `${file.key}\0notice` }];
   const { text, revealed } = loaded;
-  const { lines, hunks, partner } = text;
-  const anchors = comments.map((comment) => ({ id: comment.id, at: anchorOf(text, comment) }));
+  const { lines, hunks } = text;
+  const anchors = comments.map((comment) => ({ id: comment.id, at: rowOf(text, anchorOf(text, comment), split) }));
   const rows: BodyRow[] = [];
 
-  function addLines(start: number, end: number): void {
-    for (let index = start; index < end; index++) {
-      const [sign, other] = [lines[index]?.[0], partner[index] ?? -1];
-      if (split && sign === '+' && other >= 0) continue;
-      const left = split && sign === '+' ? -1 : index;
-      const right = split ? (sign === '-' ? other : index) : -1;
-      rows.push({ kind: 'line', key: `${file.key}\0${index}`, left, right });
-      for (const { id, at } of anchors) {
-        if (at >= 0 && (at === left || at === right)) rows.push({ kind: 'comment', key: `${file.key}\0${id}`, id });
-      }
+  function addLines(first: number, last: number): void {
+    for (let start = first, end = first; start < last; start = end) {
+      end = Math.min(last, start - (start % blockLines) + blockLines);
+      // A comment ends the block that its line is in.
+      for (const { at } of anchors) if (at >= start && at < end) end = at + 1;
+      const count = split ? pairsOf(text, { start, end }, split).length : end - start;
+      if (count > 0) rows.push({ kind: 'lines', key: `${file.key}\0${start}`, start, end, count });
+      for (const { id, at } of anchors)
+        if (at === end - 1) rows.push({ kind: 'comment', key: `${file.key}\0${id}`, id });
     }
   }
 
@@ -111,7 +99,8 @@ export function bodyRows(
     const isOnlyHunk = hunks.length === 1 && start === 0;
     if (hidden > 0 || (hunk < hunks.length && !isOnlyHunk))
       rows.push({ kind: 'gap', key: `${file.key}\0gap${hunk}`, hunk, hidden });
-    addLines(start - above, end);
+    addLines(start - above, start);
+    addLines(start, end);
   }
   return rows;
 }

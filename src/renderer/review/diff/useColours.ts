@@ -1,9 +1,11 @@
 import { useMemo } from 'react';
 import { type Token, useTokens } from '../../highlight/tokens';
-import { type BodyRow, codeOf, type Text } from './rows';
+import { type BodyRow, blockLines, pairsOf } from './rows';
+import type { Text } from './text';
+import { codeOf } from './text';
 
 const wholeFileLines = 500;
-const pageRows = 100;
+const pageRows = Math.ceil(100 / blockLines);
 
 const aliases = new Map(Object.entries({ h: 'c', hpp: 'cpp', cc: 'cpp', svg: 'xml', htm: 'html', gradle: 'groovy' }));
 
@@ -18,15 +20,25 @@ function useSide(text: Text | undefined, positions: number[], omit: string, lang
 }
 
 /** Colours for a file's lines. A short file is coloured whole, and a long one around the rows that are on screen. */
-export function useColours(path: string, text: Text | undefined, rows: BodyRow[], first: number, last: number) {
+export function useColours(
+  path: string,
+  text: Text | undefined,
+  rows: BodyRow[],
+  split: boolean,
+  first: number,
+  last: number,
+) {
   const isShort = (text?.lines.length ?? 0) <= wholeFileLines;
   const from = isShort ? 0 : Math.floor(first / pageRows) * pageRows;
   const to = isShort ? 0 : Math.ceil((last + 1) / pageRows) * pageRows;
   const positions = useMemo(() => {
-    if (isShort) return Array.from(text?.lines.keys() ?? []);
-    const shown = rows.slice(from, to).flatMap((row) => (row.kind === 'line' ? [row.left, row.right] : []));
+    if (isShort || !text) return Array.from(text?.lines.keys() ?? []);
+    const shown = rows
+      .slice(from, to)
+      .flatMap((row) => (row.kind === 'lines' ? pairsOf(text, row, split) : []))
+      .flatMap(({ left, right }) => [left, right]);
     return [...new Set(shown)].filter((position) => position >= 0).sort((a, b) => a - b);
-  }, [text, rows, isShort, from, to]);
+  }, [text, rows, split, isShort, from, to]);
   const ending = path.split(/[./]/).at(-1) ?? '';
   const language = aliases.get(ending) ?? ending;
   const before = useSide(text, positions, '+', language);

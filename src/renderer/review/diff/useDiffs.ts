@@ -2,7 +2,8 @@ import { useRef, useState } from 'react';
 import type { ReviewFile } from '../../../shared/commands/review';
 import { toErrorData } from '../../../shared/errors';
 import { call } from '../../engine/client';
-import { type Loaded, toText } from './rows';
+import type { Loaded } from './rows';
+import { toText } from './text';
 
 const maxInFlight = 3;
 const maxKept = 300;
@@ -22,7 +23,7 @@ export function useDiffs(threadId: string) {
   async function read({ key, before, after, stamp }: ReviewFile, whole: boolean): Promise<void> {
     inFlight.current.add(key);
     const outcome = await call('review.diff', { threadId, before, after, whole }).then(
-      (diff) => ({ diff, text: diff.kind === 'text' ? toText(diff.body, diff.version) : undefined }),
+      async (diff) => ({ diff, text: diff.kind === 'text' ? await toText(diff.body, diff.version) : undefined }),
       (error) => ({ error: toErrorData(error), text: undefined }),
     );
     inFlight.current.delete(key);

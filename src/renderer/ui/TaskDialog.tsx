@@ -1,0 +1,51 @@
+import type { ComponentProps, ReactNode } from 'react';
+import type { Task } from '../engine/hooks';
+import { t } from '../i18n';
+import { ErrorNotice } from './Banner';
+import { Button } from './Button';
+import { Dialog } from './Dialog';
+
+interface Props extends Omit<ComponentProps<typeof Dialog>, 'footer'> {
+  task: Task;
+  /** The label of the main button, if there is one. */
+  action?: string;
+  ready?: boolean;
+  /** The label of the button that only closes it. */
+  dismiss?: string;
+  /** Between the two. */
+  otherButtons?: ReactNode;
+}
+
+/** A form that sets a task going and shows its failure. While the task runs, closing cancels it. */
+export function TaskDialog({
+  task,
+  action,
+  ready = true,
+  dismiss = t('Cancel'),
+  otherButtons,
+  onSubmit,
+  onClose,
+  ...dialog
+}: Props) {
+  const close = task.busy ? task.cancel : onClose;
+  const footer = (
+    <>
+      <Button onClick={close}>{dismiss}</Button>
+      {otherButtons}
+      {action && (
+        <Button type="submit" variant="primary" busy={task.busy} disabled={!ready}>
+          {action}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Dialog
+      notice={<ErrorNotice error={task.error} />}
+      {...dialog}
+      footer={footer}
+      onSubmit={() => ready && onSubmit?.()}
+      onClose={close}
+    />
+  );
+}
