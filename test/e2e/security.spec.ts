@@ -57,15 +57,10 @@ test('the page is sandboxed, gets no permissions, and reads no files', async ({ 
   expect(await statusOf('coppice-app://window/..%2f..%2fpackage.json')).toBe(404);
 });
 
-test('HTML and shell syntax in names and replies stay text', async ({ app, world }) => {
-  // No spaces or slashes, so that it is also a valid name for a branch, a file and a folder.
-  const syntax = (label) => `${label}<x-mark>&amp;$(>ran)\`>ran\`;'"{{name}}$t(x)`;
-  const [project, title, branch, file, reply] = ['project', '--title', 'branch', '--file', 'reply'].map(syntax);
-  const local = world.repository(project);
-  const model = await installAgents(world);
-  write(world.root, { 'agents-bin/code': '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/opened"\n' });
-  fs.chmodSync(path.join(world.root, 'agents-bin/code'), 0o755);
-  const page = await app.launch();
+// No spaces or slashes, so that it is also a valid name for a branch, a file and a folder.
+const syntax = (label) => `${label}<x-mark>&amp;$(>ran)\`>ran\`;'"{{name}}$t(x)`;
+
+async function watchForHtml(page) {
   await page.evaluate(() => {
     // Called for every element of that name that the page ever makes.
     customElements.define(
@@ -77,6 +72,24 @@ test('HTML and shell syntax in names and replies stay text', async ({ app, world
       },
     );
   });
+}
+
+async function expectNothingRan(app, ...folders) {
+  expect(await app.page.evaluate(() => window.becameHtml)).toBeUndefined();
+  await app.quit();
+  const names = folders.flatMap((folder) => fs.readdirSync(folder, { recursive: true }));
+  expect(names.filter((name) => path.basename(name) === 'ran')).toEqual([]);
+}
+
+test('HTML and shell syntax in names and replies stay text', async ({ app, world }) => {
+  const [project, title, branch, file, reply] = ['project', '--title', 'branch', '--file', 'reply'].map(syntax);
+  const local = world.repository(project);
+  const model = await installAgents(world);
+  write(world.root, { 'agents-bin/code': '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/opened"\n' });
+  fs.chmodSync(path.join(world.root, 'agents-bin/code'), 0o755);
+  const page = await app.launch();
+
+  await watchForHtml(page);
   const log = page.getByRole('log', { name: 'Conversation' });
   const thread = await app.openThread({ title, agent: { name: 'codex' } }, local);
   await expect(page.getByRole('heading', { name: title })).toBeVisible();
@@ -146,8 +159,95 @@ test('HTML and shell syntax in names and replies stay text', async ({ app, world
     await expect(page.getByRole('heading', { name: title })).toBeVisible();
   });
 
-  expect(await page.evaluate(() => window.becameHtml)).toBeUndefined();
-  await app.quit();
+  await expectNothingRan(app, world.root);
   model.close();
-  expect(fs.readdirSync(world.root, { recursive: true }).filter((name) => path.basename(name) === 'ran')).toEqual([]);
+});
+
+test('HTML and shell syntax stay text in automations, the Inbox and a comparison', async ({ app, world }) => {
+  const [project, name, prompt, branch, asking] = ['p', '--n', 'say', 'b', 't'].map(syntax);
+  const local = world.repository(project);
+  const model = await installAgents(world);
+  const page = await app.launch();
+  await watchForHtml(page);
+  const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog')];
+  const thread = await app.openThread({ title: asking, agent: { name: 'codex' } }, local);
+  const { projectId } = thread;
+  await app.call('environment.trust', { projectId });
+
+  await test.step('an automation, its run and its deletion', async () => {
+    await runCommand(page, 'New automation');
+    await dialog.getByLabel('Name').fill(name);
+    await dialog.getByLabel('Prompt').fill(script(prompt, { say: prompt }));
+    await expect(dialog.getByRole('combobox', { name: 'Project' })).toHaveText(project);
+    await button(dialog, 'Create').click();
+    const card = page.getByRole('region', { name });
+    await button(card, 'Run now').click();
+    for (const text of [name, project, prompt, 'Finished']) await expect(card).toContainText(text);
+    await runCommand(page, 'Delete…');
+    await expect(dialog.getByRole('heading')).toContainText('--n<x-mark>&amp;');
+    await button(dialog, 'Cancel').click();
+  });
+
+  await test.step('a run, a request and a race in the Inbox', async () => {
+    const handOff = { tool: 'hand_off', namespace: 'mcp__coppice', input: { to: 'local', branch } };
+    await app.call('turn.run', { threadId: thread.id, text: script('Hand it over', handOff) });
+    await app.call('race.start', { projectId, prompt, agents: [{ name: 'codex' }, { name: 'codex' }], wait: true });
+    await runCommand(page, 'Inbox');
+    await expect(page.getByRole('region', { name: 'Automation runs' })).toContainText(name);
+    await expect(main).toContainText('An agent asks to hand “t<x-mark>&amp;');
+    await expect(main).toContainText(`Local goes from main to ${branch}.`);
+    await button(main, 'Allow').click();
+    await expect.poll(() => world.branchOf(local)).toBe(branch);
+    await button(main, 'Compare').click();
+    await expect(main.getByRole('heading', { name: prompt })).toBeVisible();
+    await expect(page.getByRole('region', { name: /^1\. Codex/ })).toContainText(prompt);
+  });
+
+  await expectNothingRan(app, world.root);
+  model.close();
+});
+
+test('HTML and shell syntax stay text on the way to a host', { tag: '@remote' }, async ({ app, world, big }) => {
+  const [name, program, folder, title, branch, file] = ['--host', 'program', 'clone', 'title', 'branch', '--file'].map(
+    syntax,
+  );
+  fs.renameSync(big.local, path.join(big.root, folder));
+  write(big.root, { '.coppice/projects.json': '{"projects":[]}' });
+  const page = await app.launch();
+  await watchForHtml(page);
+  const dialog = page.getByRole('dialog');
+  const thread = await app.openThread({ title });
+  write(thread.cwd, { [file]: 'tax\n' });
+
+  await test.step('a name that is refused, and a program that is not there', async () => {
+    await runCommand(page, 'Add a host…');
+    await dialog.getByRole('textbox', { name: 'Name' }).fill(name);
+    await button(dialog, 'Connect and add').click();
+    await expect(dialog.getByRole('alert')).toContainText(`"${name}" is not a host name`);
+    await dialog.getByRole('textbox', { name: 'Name' }).fill('big');
+    await dialog.getByRole('textbox', { name: 'Path of coppice' }).fill(program);
+    await button(dialog, 'Connect and add').click();
+    await expect(dialog.getByRole('alert')).toContainText('Coppice does not start on big');
+    await expect(dialog.getByRole('alert')).toContainText(program);
+    await button(dialog, 'Cancel').click();
+  });
+
+  await test.step('a folder, a branch and a file there', async () => {
+    await runCommand(page, 'Hand off to big');
+    await dialog.getByRole('textbox', { name: 'Project folder on big' }).fill(`~/${folder}`);
+    await button(dialog, 'Use this folder').click();
+    await expect(button(dialog, 'Use this folder')).toBeHidden();
+    await dialog.getByRole('textbox', { name: 'Branch' }).fill(branch);
+    await expect(dialog.getByRole('table')).toContainText(branch);
+    await button(dialog, 'Hand off').click();
+    await expect(page.getByRole('log', { name: 'Conversation' })).toContainText(`Handed off to big on ${branch}.`);
+    await expect(page.getByRole('heading', { name: title })).toBeVisible();
+    await button(whereabouts(page), 'big').click();
+    await expect(page.getByRole('menuitem', { name: 'Copy path' })).toContainText('clone');
+    await page.keyboard.press('Escape');
+    const { cwd } = await app.call('thread.get', { id: thread.id });
+    expect([big.branchOf(cwd), read(cwd, file)]).toEqual([branch, 'tax\n']);
+  });
+
+  await expectNothingRan(app, world.root, big.root);
 });
