@@ -1,18 +1,20 @@
 // Adding and removing hosts.
+
 import type { Host, HostProject } from '../../shared/commands/host';
 import type { Input } from '../../shared/contract';
 import { CoppiceError, hasCode } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
 import type { Operation } from '../operation';
+import { withLock } from '../storage/locks';
 import { type ThreadRecord, threads } from '../threads/store';
 import { titleOf } from '../threads/view';
 import { connect, disconnect, hostNamed, threadsOn } from './connections';
 import type { Link } from './link';
 import { refreshMirror } from './mirror';
 import { mismatchOn, projectsOn } from './projects';
-import { findHost, hosts, transfers } from './store';
+import { findHost, hosts, transferLock, transfers } from './store';
 import { reclaim } from './transfer/reclaim';
-import { settleWith } from './transfer/settle';
+import { settle, settleWith } from './transfer/settle';
 
 /** A host is kept from the first time that something is stored about it. */
 export async function useHost(name: string, signal: AbortSignal): Promise<Link> {
@@ -36,6 +38,11 @@ export async function addHost({ name, program }: Input<'host.add'>, { signal }: 
 export async function removeHost({ name, force }: Input<'host.remove'>, operation: Operation): Promise<void> {
   const host = findHost(name);
   if (!host) throw new CoppiceError('not_found', `${name} is not an added host. Run coppice host list to see them.`);
+  if (force) disconnect(name);
+  // Until a handoff is settled, its thread's record does not say where the work is.
+  for (const { id, threadId } of transfers.list().filter((transfer) => transfer.host === name)) {
+    await withLock(transferLock(threadId), async () => transfers.find(id) && settle(id), operation.signal);
+  }
   const there = await threadsOn(name);
   if (there[0] && !force) {
     const message = `${name} still has ${nameSome(there.map((thread) => `"${titleOf(thread)}"`))}. Hand each back first, archived ones too. If ${name} is gone for good, --force takes them back as they were when they left.`;

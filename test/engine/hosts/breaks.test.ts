@@ -8,6 +8,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { disconnect } from '../../../src/main/hosts/connections';
 import { transfers } from '../../../src/main/hosts/store';
+import { threads } from '../../../src/main/threads/store';
 import { appendContent, transcriptFile } from '../../../src/main/transcripts/store';
 import { refusal } from '../../support/engine';
 import { writePrograms } from '../../support/programs';
@@ -172,6 +173,30 @@ test('a host that never answers holds up nothing else, and a lost host gives its
   const back = await current(thread);
   expect(back.host).toBe(null);
   expect(world.work(back.cwd)).toEqual(before);
+});
+
+test.each([
+  ['before it heard of the arrival', (change) => change.leaving?.host, true],
+  ['just after it cleared the worktree', (change) => change.away, false],
+])('a lost host gives back the work of a handoff whose process died %s', async (_name, isFatal, cut) => {
+  const { world, big } = await twoMachines();
+  const thread = await world.start();
+  world.dirty(thread.cwd);
+  const before = world.work(thread.cwd);
+  const { update } = threads;
+  const dying = vi.spyOn(threads, 'update').mockImplementation((id, change) => {
+    if (isFatal(change)) throw new Error('Killed');
+    return update(id, change);
+  });
+  if (cut) tap(big, { cut: { name: 'peer.land', when: 'after', stayDown: true } });
+  await refusal(send(thread)).finally(() => dying.mockRestore());
+  // As after an earlier break in the connection.
+  if (!cut) threads.update(thread.id, ({ leaving }) => ({ leaving: { ...leaving, host: 'big' } }));
+  tap(big, { down: true });
+
+  expect((await refusal(call('host.remove', { name: 'big' }))).code).toBe('checkout_busy');
+  await call('host.remove', { name: 'big', force: true });
+  expect(world.work((await runTurn(thread, 'true')).cwd)).toEqual(before);
 });
 
 test('an unknown host key, a missing Coppice and another version are each refused with the way out', async () => {
