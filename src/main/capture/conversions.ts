@@ -1,12 +1,17 @@
 // Finds files that Git calls unchanged although a checkout would not give their bytes back: a clean filter has
 // stripped something, or line endings were converted on the way in.
-import os from 'node:os';
-import path from 'node:path';
-import { type GitConfig, isOn } from '../git/config';
+import {
+  attributeEntries,
+  attributesFile,
+  conversionsOf,
+  onlyTheseAttributes,
+  outsideAttributes,
+} from '../git/attributes';
+import { isOn } from '../git/config';
 import { field, modes } from '../git/index-file';
-import { baseOf, fileAt, type Name, nulSeparated } from '../git/names';
-import { type Entries, writeEntries } from '../git/partial-index';
-import { gitFields, gitText } from '../git/run';
+import { baseOf, fileAt, type Name } from '../git/names';
+import { writeEntries } from '../git/partial-index';
+import { gitText } from '../git/run';
 import { keyOf } from '../storage/ids';
 import { withScratch } from '../storage/scratch';
 import { lstat, readIfPresent } from '../system/files';
@@ -15,47 +20,29 @@ import type { Basis } from './basis';
 import { conversionChecks, lastConversionCheck, noteFor } from './checkout-notes';
 import { describe, sameContent, versionAt } from './contents';
 
-export const attributesFile = '.gitattributes';
-
-export const attributeEntries = ({ index }: Pick<Basis, 'index'>): Entries =>
-  new Map(index.named(attributesFile).map((name) => [name, index.entry(index.seek(name))]));
-
-/** The text of the attribute files that are not in the checkout. */
-export function outsideAttributes(repository: string, config: GitConfig): string {
-  const personal = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git/attributes');
-  const configured = config.get('core.attributesfile')?.replace(/^~(?=\/)/, os.homedir());
-  const files = [path.join(repository, 'info/attributes'), configured || personal];
-  return files.map((file) => readIfPresent(file)?.toString() ?? '').join('\n');
-}
-
-/** A digest of the rules that convert files here, or null if there are none. */
-function conversionRules({ checkout, config, index }: Basis, untracked: Name[]): string | null {
-  const files = [...index.named(attributesFile), ...untracked.filter((name) => baseOf(name) === attributesFile)];
-  const texts = files.map((name) => readIfPresent(fileAt(checkout.root, name))?.toString() ?? '');
+/** A digest of the rules that convert files here, or null if there are none. `unstaged` are not as in the index. */
+function conversionRules({ checkout, config, index }: Basis, unstaged: Name[]): string | null {
+  const files = new Set([...index.named(attributesFile), ...unstaged]);
+  const texts = Array.from(files, (name) => readIfPresent(fileAt(checkout.root, name))?.toString() ?? '');
   const rules = [outsideAttributes(checkout.repository, config), ...texts].join('\n').replace(/^\s*#.*/gm, '');
   const autocrlf = config.get('core.autocrlf') === 'input' || isOn(config, 'core.autocrlf');
-  if (!autocrlf && !/\s(text|eol|crlf|filter|ident|working-tree-encoding)\b/.test(rules)) return null;
-  return keyOf(`${rules} ${config.get('core.autocrlf')} ${config.get('core.eol')}`);
+  const inIndex = unstaged.flatMap((name) => index.find(name)?.oid ?? []);
+  if (!autocrlf && inIndex.length === 0 && !/\s(text|eol|crlf|filter|ident|working-tree-encoding)\b/.test(rules))
+    return null;
+  return keyOf(`${rules} ${config.get('core.autocrlf')} ${config.get('core.eol')} ${unstaged.length} ${inIndex}`);
 }
 
-/** Sorts names by how their checkout differs from their blob. LFS gives back exactly what it took, so it is left out. */
-async function classify({ checkout, config }: Basis, names: Name[]) {
-  const kinds = { filtered: [] as Name[], crlf: [] as Name[], plain: [] as Name[] };
-  if (names.length === 0) return kinds;
-  const asked = ['filter', 'ident', 'working-tree-encoding', 'eol'];
-  const answers = await gitFields(checkout.root, ['check-attr', '-z', '--stdin', ...asked], {
-    input: nulSeparated(names),
-  });
-  const crlfByDefault = isOn(config, 'core.autocrlf') || config.get('core.eol') === 'crlf' || os.EOL === '\r\n';
-  await inSlices(names.entries(), ([position, name]) => {
-    const [filter, ident, encoding, eol] = asked.map(
-      (_, attribute) => answers[(position * asked.length + attribute) * 3 + 2],
-    );
-    if (filter === 'lfs') return;
-    if ([filter, ident, encoding].some((value) => value !== 'unspecified' && value !== 'unset'))
-      kinds.filtered.push(name);
-    else kinds[eol === 'crlf' || (crlfByDefault && eol !== 'lf') ? 'crlf' : 'plain'].push(name);
-  });
+/**
+ * Sorts names by how their checkout differs from their blob. A checkout follows the attributes in the index, but those
+ * on disk decide what a filter may have hidden.
+ */
+async function classify(basis: Basis, names: Name[], hasUnstagedAttributes: boolean) {
+  const kinds = { filtered: [] as Name[], crlf: [] as Name[], plain: [] as Name[], lfs: [] as Name[] };
+  const onDisk = await conversionsOf(basis, names);
+  const inIndex = hasUnstagedAttributes ? await conversionsOf(basis, names, attributeEntries(basis.index)) : onDisk;
+  await inSlices(names.entries(), ([at, name]) =>
+    kinds[onDisk[at]?.kind === 'filtered' ? 'filtered' : (inIndex[at]?.kind ?? 'plain')].push(name),
+  );
   return kinds;
 }
 
@@ -79,7 +66,7 @@ async function differFromCheckout(basis: Basis, names: Name[]): Promise<Name[]> 
   if (names.length === 0) return differing;
   return withScratch(async (scratch) => {
     const entries = new Map(names.map((name) => [name, index.entry(index.seek(name))]));
-    await writeEntries(checkout, entries, attributeEntries(basis), scratch);
+    await writeEntries(checkout, entries, await onlyTheseAttributes(checkout, attributeEntries(index), names), scratch);
     await inSlices(names, async (name) => {
       const file = fileAt(checkout.root, name);
       const content = describe(file);
@@ -95,9 +82,11 @@ async function differFromCheckout(basis: Basis, names: Name[]): Promise<Name[]> 
  */
 export async function findConverted(basis: Basis, changed: Name[], untracked: Name[], fresh = false) {
   const { checkout, index } = basis;
-  const rules = conversionRules(basis, untracked);
-  if (!rules) return null;
+  const unstaged = [...changed, ...untracked].filter((name) => baseOf(name) === attributesFile);
   const stored = fresh ? undefined : lastConversionCheck(checkout);
+  // Files stay converted after their rule has gone.
+  const rules = conversionRules(basis, unstaged) ?? (stored && 'none');
+  if (!rules) return null;
   const last = stored?.rules === rules ? stored : { checkedAt: 0, filtered: [], differing: [] };
   const touched = (name: Name) => (lstat(fileAt(checkout.root, name))?.ctimeMs ?? 0) >= last.checkedAt;
   const suspects = new Set([...last.differing, ...last.filtered.filter(touched)]);
@@ -112,7 +101,8 @@ export async function findConverted(basis: Basis, changed: Name[], untracked: Na
       candidates.push(name);
   });
 
-  const kinds = await classify(basis, candidates);
+  const kinds = await classify(basis, candidates, unstaged.length > 0);
+  // LFS gives back exactly what it took.
   const found = fresh
     ? []
     : await Promise.all([
@@ -121,7 +111,8 @@ export async function findConverted(basis: Basis, changed: Name[], untracked: Na
       ]);
   const filtered = new Set([...last.filtered, ...kinds.filtered]);
   const differing = [...found.flat(), ...changed];
-  if (candidates.length > 0 || differing.join() !== last.differing.join()) {
+  if (rules === 'none' && differing.length === 0) conversionChecks.remove(noteFor(checkout).id);
+  else if (candidates.length > 0 || differing.join() !== last.differing.join()) {
     const checkedAt = basis.startedAt - (fresh ? 0 : 50);
     conversionChecks.write({ ...noteFor(checkout), rules, checkedAt, filtered: [...filtered], differing });
   }

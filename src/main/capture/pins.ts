@@ -1,15 +1,12 @@
 // Keeps commits and staged content from `git gc`, under refs that point at commits.
 import fs from 'node:fs';
 import type { Name } from '../git/names';
-import { runGit } from '../git/run';
+import { inRepository, runGit } from '../git/run';
 import { sameBlob, type Work } from './work';
 
 export const pinOf = (id: string) => `refs/coppice/${id}`;
 
 const quote = (name: Name) => `"${name.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-
-/** Runs in the Git folder itself, which outlives a removed checkout. */
-export const inRepository = (repository: string) => ({ env: { GIT_DIR: repository, GIT_WORK_TREE: repository } });
 
 /** The pin is HEAD itself, or a commit of the index on top of it and of `alsoKeep`. One process, whatever the size. */
 export async function pin(id: string, work: Work, alsoKeep: string[] = []): Promise<void> {

@@ -1,7 +1,7 @@
 // Finds the working files that are part of a checkout's work. A later step can replace what an earlier one found.
 import fs from 'node:fs';
 import { modes } from '../git/index-file';
-import { fileAt, isWithin, type Name, nameIn, parentOf } from '../git/names';
+import { baseOf, fileAt, isWithin, type Name, nameIn, parentOf } from '../git/names';
 import type { Status } from '../git/status';
 import { home } from '../storage/paths';
 import { isInside, lstat } from '../system/files';
@@ -55,6 +55,12 @@ function addTracked(found: Findings, { name, staged, unstaged }: Status['tracked
   }
 }
 
+/** Git lists a bare repository file by file, and without its empty folders it would no longer be one. */
+function addEmptyFoldersIfBare({ root, files }: Findings, folder: Name): void {
+  if (!folder || !['objects', 'refs'].every((part) => lstat(fileAt(root, `${folder}/${part}`))?.isDirectory())) return;
+  for (const file of walk(root, folder)) if (file.kind === 'folder') files.set(file.name, { ...file, untracked: true });
+}
+
 function addUntracked(found: Findings, status: Status, visit: Staying | undefined): Promise<void> {
   const { root, ignored } = found;
   const isStaying = stayingIn(root, [stays.findReadable(noteFor({ root }).id), visit]);
@@ -63,6 +69,7 @@ function addUntracked(found: Findings, status: Status, visit: Staying | undefine
   return inSlices(status.untracked, (listed) => {
     const name = listed.replace(/\/$/, '');
     if (isWithin(own, name) || isStaying(name)) return ignored.add(name);
+    if (baseOf(name) === 'HEAD') addEmptyFoldersIfBare(found, parentOf(name));
     return name === listed ? add(found, name, { untracked: true }) : addNestedRepository(found, name);
   });
 }

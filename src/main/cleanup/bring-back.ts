@@ -9,6 +9,7 @@ import { captureFolder, readCapture, storeFiles, whatRemains } from '../capture/
 import { namesIn, rebuildableIn, walk } from '../capture/walk';
 import { byName, onBranch, type Source } from '../capture/work';
 import { type Checkout, findCheckout } from '../git/checkout';
+import { shareLargeObjects } from '../git/large-objects';
 import { fileAt, foldersAbove, isWithin, type Name } from '../git/names';
 import { branchTips, findCommit, requirePosition } from '../git/refs';
 import { holderOf, listWorktrees } from '../git/worktree-list';
@@ -85,6 +86,7 @@ async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   // A spare has Local's sparse patterns and settings, not this worktree's own.
   const isUnusual = listFolder(saved).some((name) => name === 'info' || name === 'config.worktree');
   const [source, spare] = await Promise.all([snapshotSource(job, id), isUnusual ? null : findSpare(local)]);
+  await shareLargeObjects(captureFolder(id), local.repository);
   const reservation = await reserveWorktree(transaction, local, { head: source.work.head, spare, site: record });
   for (const name of ['info', 'config.worktree', ...namesIn(saved, '')])
     await deleteTree(fileAt(reservation.gitDir, name));

@@ -2,11 +2,13 @@
 import path from 'node:path';
 import { changedMeanwhile } from '../capture/changed';
 import { displayPath } from '../capture/contents';
+import { pinOf } from '../capture/pins';
 import { type Scan, scanCheckout } from '../capture/scan';
 import { captureFolder, findFlaws, saveCapture, storeFiles } from '../capture/store';
 import { isTiedToItsPath, namesIn, rebuildableIn, tiedToItsPath, walk } from '../capture/walk';
-import { byName, sourceIn, type WorkFile } from '../capture/work';
+import { byName, sourceIn, type Work, type WorkFile } from '../capture/work';
 import { type Checkout, findCheckout } from '../git/checkout';
+import { largeObjectsIn, shareLargeObjects } from '../git/large-objects';
 import { baseOf, fileAt, isWithin, type Name, parentOf } from '../git/names';
 import { gitText } from '../git/run';
 import type { Transaction } from '../journal/transaction';
@@ -57,6 +59,17 @@ async function everyFileWorthKeeping(scan: Scan, signal: AbortSignal): Promise<W
   return [...files.values()];
 }
 
+/** `git lfs prune` spares the content of a worktree's commits, but not of a snapshot's. */
+async function keepLargeObjects(id: string, { repository, branch }: Work): Promise<void> {
+  const keptElsewhere = ['--not', '--remotes', ...(branch ? [`--exclude=${branch}`] : []), '--branches'];
+  const objects = await largeObjectsIn(repository, [pinOf(id)], keptElsewhere);
+  await shareLargeObjects(
+    repository,
+    captureFolder(id),
+    objects.map(({ oid }) => oid),
+  );
+}
+
 /** Git makes these again for a restored worktree. */
 const remade =
   /^(HEAD|ORIG_HEAD|FETCH_HEAD|COMMIT_EDITMSG|index|sharedindex\..*|gitdir|commondir|reftable|.*\.lock|\.?coppice-.*)$/;
@@ -89,6 +102,7 @@ export async function takeSnapshot(
     }),
     storeFiles(gitFiles, (name) => fileAt(gitDir, name), captureFolder(id, 'git'), { isLeaving, signal }),
   ]);
+  await keepLargeObjects(id, work);
   const [flaw] = await findFlaws(capture, (saved, expected) => saved !== expected);
   if (flaw) throw changedMeanwhile(displayPath(root, flaw));
   return scan;

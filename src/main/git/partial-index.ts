@@ -8,13 +8,13 @@ import { type GitOptions, gitFields } from './run';
 
 export type Entries = Map<Name, Entry>;
 
-async function askAbout(checkout: Checkout, entries: Entries, args: string[], options: GitOptions = {}) {
+export async function askAbout(checkout: Checkout, entries: Entries, args: string[], options: GitOptions = {}) {
   const [first] = entries.values();
-  if (!first) return [];
   const edits = new Map(Array.from(entries, ([name, { mode, oid }]) => [name, { entry: { mode, oid } }]));
   const file = temporaryIndexPath(checkout);
   try {
-    fs.writeFileSync(file, Buffer.concat(await editIndex(emptyIndex(first.oid.length / 2), edits)));
+    // To Git, a missing index is an empty one.
+    if (first) fs.writeFileSync(file, Buffer.concat(await editIndex(emptyIndex(first.oid.length / 2), edits)));
     const config = { 'core.sparseCheckout': 'false', ...options.config };
     return await gitFields(checkout.root, args, { ...options, config, env: { GIT_INDEX_FILE: file } });
   } finally {
@@ -42,11 +42,12 @@ export async function writeEntries(
 }
 
 /** Those whose working file Git would not store as the entry, whatever flags or timestamps say. */
-export const modifiedAmong = (checkout: Checkout, entries: Entries) =>
-  askAbout(checkout, entries, ['ls-files', '-z', '--modified']);
+export const modifiedAmong = async (checkout: Checkout, entries: Entries) =>
+  entries.size === 0 ? [] : askAbout(checkout, entries, ['ls-files', '-z', '--modified']);
 
 /** The names that a file of gitignore patterns matches, exactly as Git matches them. */
-export function matchPatterns(checkout: Checkout, hashLength: number, patternFile: string, names: Name[]) {
+export async function matchPatterns(checkout: Checkout, hashLength: number, patternFile: string, names: Name[]) {
+  if (names.length === 0) return [];
   const entry = { mode: modes.file, oid: '1'.repeat(hashLength * 2) };
   const args = ['ls-files', '-z', '--cached', '--ignored', `--exclude-from=${patternFile}`];
   return askAbout(checkout, new Map(names.map((name) => [name, entry])), args);

@@ -88,11 +88,17 @@ function execute(folder: string, args: string[], options: GitOptions): Promise<G
     };
     options.signal?.addEventListener('abort', cancel);
     child.on('error', (error) => reject(spawnFailure(error, folder)));
-    child.on('close', (code) => {
+    child.on('close', (code, signal) => {
       options.signal?.removeEventListener('abort', cancel);
       if (options.signal?.aborted) reject(options.signal.reason);
       else if (code === 0 || (code && options.expect?.includes(code))) resolve({ code, stdout: Buffer.concat(stdout) });
-      else reject(gitFailure(args.find((arg) => !arg.startsWith('-')) ?? '', stderr));
+      else
+        reject(
+          gitFailure(
+            args.find((arg) => !arg.startsWith('-')) ?? '',
+            stderr || (signal ? `it was ended by ${signal}.` : ''),
+          ),
+        );
     });
   });
 }
@@ -107,4 +113,13 @@ export const gitText = async (folder: string, args: string[], options?: GitOptio
 /** The NUL-separated fields of a `-z` command, as byte strings (see names.ts). */
 export async function gitFields(folder: string, args: string[], options?: GitOptions): Promise<string[]> {
   return (await runGit(folder, args, options)).stdout.toString('latin1').split('\0').slice(0, -1);
+}
+
+/** Runs in the Git folder itself, which outlives a removed checkout. */
+export const inRepository = (repository: string) => ({ env: { GIT_DIR: repository, GIT_WORK_TREE: repository } });
+
+export async function gitLines(repository: string, args: string[], input: string[], options: GitOptions = {}) {
+  const env = { ...inRepository(repository).env, GIT_NO_LAZY_FETCH: '1' };
+  const text = await gitText(repository, args, { ...options, env, input: input.map((line) => `${line}\n`).join('') });
+  return text ? text.split('\n') : [];
 }

@@ -7,6 +7,8 @@ import { displayPath } from '../capture/contents';
 import type { Scan } from '../capture/scan';
 import { tiedToItsPath } from '../capture/walk';
 import { cleanSource, listChanges, onBranch, type Source, type Work } from '../capture/work';
+import { attributesFile } from '../git/attributes';
+import { baseOf } from '../git/names';
 import { gitText } from '../git/run';
 import { requireUnlocked } from '../move/index-lock';
 import type { BranchChange } from '../move/move';
@@ -49,10 +51,10 @@ export function vacated(scan: Scan, position: Position): Source {
   const index = scan.work.index.filter(
     ({ name, head, entry }) => !changed.has(name) && head?.oid === entry?.oid && head?.mode === entry?.mode,
   );
-  return {
-    locate: scan.locate,
-    work: { ...clean.work, index, files: scan.work.files.filter(({ incidental }) => incidental) },
-  };
+  // Without the attributes that are leaving, Git would take converted files for changes.
+  const losesAttributes = [...changed].some((name) => baseOf(name) === attributesFile);
+  const files = losesAttributes ? [] : scan.work.files.filter(({ incidental }) => incidental);
+  return { locate: scan.locate, work: { ...clean.work, index, files } };
 }
 
 /** Commits made in the worktree while its thread was away, which nothing else keeps. */

@@ -5,7 +5,7 @@ import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
 import type { Basis } from '../capture/basis';
 import { isExecutable, sameContent, type Version, versionAt } from '../capture/contents';
-import { attributeEntries } from '../capture/conversions';
+import { attributeEntries } from '../git/attributes';
 import { type Entry, modes } from '../git/index-file';
 import { fileAt, type Name, nameToText } from '../git/names';
 import { writeEntries } from '../git/partial-index';
@@ -23,7 +23,7 @@ export async function materialise(basis: Basis, entries: [Name, Entry | null][],
   const files = new Map(
     entries.flatMap(([name, entry]) => (entry && entry.mode !== modes.submodule ? [[name, entry]] : [])),
   );
-  await writeEntries(basis.checkout, files, attributeEntries(basis), folder);
+  await writeEntries(basis.checkout, files, attributeEntries(basis.index), folder);
   return (name: Name) => (files.has(name) ? versionAt(fileAt(folder, name)) : absent);
 }
 

@@ -1,7 +1,9 @@
 // What must change, path by path, to turn a checkout's work into other work.
 import { isSparse } from '../capture/basis';
+import { cannotCapture, displayPath } from '../capture/contents';
 import type { Scan } from '../capture/scan';
 import { byName, sameBlob, type Work, type WorkFile } from '../capture/work';
+import { isOn } from '../git/config';
 import { type Entry, modes } from '../git/index-file';
 import type { Name } from '../git/names';
 import { matchPatterns } from '../git/partial-index';
@@ -18,6 +20,8 @@ export interface Difference {
   name: Name;
   now: PathState;
   wanted: PathState;
+  /** Other attributes apply afterwards, so the same blob gives other bytes. */
+  isReconverted?: boolean;
 }
 
 export const isSubmodule = ({ entry, file }: PathState) => !file && entry?.mode === modes.submodule;
@@ -33,11 +37,21 @@ export const sameEntry = (a: Entry | null, b: Entry | null) =>
   a?.intentToAdd === b?.intentToAdd;
 
 /** A sparse checkout keeps its own patterns: what lies outside them stays off the disk unless it is changed work. */
-async function applySparseness({ checkout, index }: Scan, differences: Difference[]): Promise<void> {
+async function applySparseness({ checkout, config, index }: Scan, differences: Difference[]): Promise<void> {
   const plain = differences.filter(({ wanted }) => wanted.entry && !wanted.file);
   const unknown = plain.filter(({ now }) => !now.entry || now.file).map(({ name }) => name);
   const patterns = `${checkout.gitDir}/info/sparse-checkout`;
-  const inside = new Set(await matchPatterns(checkout, index.hashLength, patterns, unknown));
+  const announced = isOn(config, 'index.sparse')
+    ? differences.filter(({ wanted }) => wanted.entry?.intentToAdd).map(({ name }) => name)
+    : [];
+  const inside = new Set(await matchPatterns(checkout, index.hashLength, patterns, [...unknown, ...announced]));
+  // Git crashes on every later command if its sparse index has such an entry.
+  const impossible = announced.find((name) => !inside.has(name));
+  if (impossible) {
+    const cause =
+      'it was added with --intent-to-add, and lies outside the sparse index of this checkout. Stage it fully, or unstage it.';
+    throw cannotCapture(displayPath(checkout.root, impossible), cause);
+  }
   for (const { name, now, wanted } of plain) {
     const outside = now.entry && !now.file ? now.entry.skipWorktree : !inside.has(name);
     if (wanted.entry) wanted.entry = { ...wanted.entry, skipWorktree: outside || undefined };

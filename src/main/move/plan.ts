@@ -1,14 +1,13 @@
 // Decides which files a move takes out of a checkout and which it puts in. Changes nothing.
 
 import { isSparse } from '../capture/basis';
-import { cannotCapture, displayPath, sameContent } from '../capture/contents';
-import { attributeEntries, attributesFile } from '../capture/conversions';
+import { cannotCapture, describe, displayPath, sameContent } from '../capture/contents';
 import type { Scan } from '../capture/scan';
 import { type Source, sameBlob } from '../capture/work';
-import { baseOf, nameToText } from '../git/names';
-import type { Entries } from '../git/partial-index';
-import { isInside } from '../system/files';
+import { fileAt, nameToText } from '../git/names';
+import { isInside, isSameFile } from '../system/files';
 import { inSlices } from '../system/slices';
+import { addReconverted } from './conversions';
 import { type Difference, findDifferences, isPresent, isSubmodule } from './differences';
 import { adoptOrRefuse } from './obstacles';
 import { planSubmodules, type SubmodulePlan } from './submodules';
@@ -24,26 +23,19 @@ export interface MovePlan {
   submodules: SubmodulePlan[];
 }
 
-function isUnchanged({ name, now, wanted }: Difference, scan: Scan, target: Source): boolean | Promise<boolean> {
+function isUnchanged(
+  { name, now, wanted, isReconverted }: Difference,
+  scan: Scan,
+  target: Source,
+): boolean | Promise<boolean> {
   if (isSubmodule(now) && isSubmodule(wanted)) return true;
-  if (!now.file && !wanted.file) return sameBlob(now.entry, wanted.entry);
+  if (!now.file && !wanted.file) return !isReconverted && sameBlob(now.entry, wanted.entry);
   if (!now.file || !wanted.file) return false;
   if (now.file.kind === 'file' && wanted.file.kind === 'file' && now.file.mode !== wanted.file.mode) return false;
   return sameContent(
     { content: now.file, file: scan.locate(name) },
     { content: wanted.file, file: target.locate(name) },
   );
-}
-
-/** The `.gitattributes` entries that will apply after the move. */
-export function attributesAfter({ scan, differences }: Pick<MovePlan, 'scan' | 'differences'>): Entries {
-  const attributes = attributeEntries(scan);
-  for (const { name, wanted } of differences) {
-    if (baseOf(name) !== attributesFile) continue;
-    if (wanted.entry) attributes.set(name, wanted.entry);
-    else attributes.delete(name);
-  }
-  return attributes;
 }
 
 /** A submodule's folder leaves whole, so everything in it must be kept elsewhere. */
@@ -61,15 +53,29 @@ function requireRemovable({ checkout, ignored, foreign, submodules }: Scan): voi
 function requireSafeName(root: string, { name, wanted }: Difference): void {
   const parts = name.split(process.platform === 'win32' ? /[/\\:]/ : '/');
   const isGitFolder = (part: string) => /^(\.git|git~1)[. ]*$/i.test(part);
-  const reachesGit = wanted.entry ? parts.some(isGitFolder) : isGitFolder(parts[0] ?? '');
+  const [top = ''] = parts;
+  // Git tracks no name that some file system takes for its own folder. Untracked, it matters only if this one does.
+  const reachesGit = wanted.entry
+    ? parts.some(isGitFolder)
+    : isGitFolder(top) && isSameFile(fileAt(root, top), fileAt(root, '.git'));
   if (reachesGit || parts.some((part) => part === '' || part === '.' || part === '..')) {
     throw cannotCapture(displayPath(root, name), 'its name leads out of the checkout.');
   }
 }
 
+/** Git would give the file back readable to all, so it joins the work that a set-aside keeps. */
+function keepIfPrivate(scan: Scan, difference: Difference): Difference {
+  const { name, now } = difference;
+  const usual = scan.index.origin?.stat.mode ?? 0;
+  const content = now.file || process.platform === 'win32' ? null : describe(scan.locate(name));
+  if (content?.kind === 'file' && (usual & ~content.mode & 0o044) !== 0)
+    scan.work.files.push({ ...content, name, matchesIndex: true, incidental: true });
+  return difference;
+}
+
 /** Refuses with `would_overwrite` or `cannot_capture`. Capture the scan after this, since it can add to its work. */
 export async function planMove(scan: Scan, target: Source): Promise<MovePlan> {
-  const differences = await findDifferences(scan, target.work);
+  const differences = await addReconverted(scan, await findDifferences(scan, target.work));
   const plan: MovePlan = { scan, target, differences, outgoing: [], incoming: [], shared: [], submodules: [] };
   const sparse = isSparse(scan);
   await inSlices(differences, async (difference) => {
@@ -81,7 +87,7 @@ export async function planMove(scan: Scan, target: Source): Promise<MovePlan> {
     }
     const submodule = scan.submodules.get(difference.name);
     if (submodule) requireRemovable(submodule);
-    if (isThere) plan.outgoing.push(difference);
+    if (isThere) plan.outgoing.push(keepIfPrivate(scan, difference));
     if (isWanted) plan.incoming.push(difference);
   });
   await adoptOrRefuse(plan);

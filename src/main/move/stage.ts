@@ -4,9 +4,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { changedMeanwhile } from '../capture/changed';
 import { describe, displayPath } from '../capture/contents';
-import { attributesFile } from '../capture/conversions';
+import type { Scan } from '../capture/scan';
 import { storeFiles } from '../capture/store';
-import type { Stamp, WorkFile } from '../capture/work';
+import type { Content, Stamp, WorkFile } from '../capture/work';
+import { attributesFile, onlyTheseAttributes } from '../git/attributes';
 import type { Checkout } from '../git/checkout';
 import { baseOf, fileAt, type Name } from '../git/names';
 import { type Entries, modifiedAmong, writeEntries } from '../git/partial-index';
@@ -16,8 +17,9 @@ import { lstat, makePrivateFolder } from '../system/files';
 import { allSettled } from '../system/promises';
 import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
+import { attributesAfter } from './conversions';
 import { isSubmodule } from './differences';
-import { attributesAfter, type MovePlan } from './plan';
+import type { MovePlan } from './plan';
 
 /** A path that a move takes or places. A folder has no stamp. */
 export type Stamped = [name: Name, stamp: Stamp | null];
@@ -51,27 +53,27 @@ function stageFolder({ root, gitDir }: Checkout): string {
   return path.join(parent, `.coppice-${newId()}`);
 }
 
-function stampOf(file: Buffer): Stamp | null {
-  const content = describe(file);
-  return content && 'ino' in content ? { ino: content.ino, size: content.size, mtimeMs: content.mtimeMs } : null;
+const stampOf = (file: Stamp | Content | null): Stamp | null =>
+  file && 'ino' in file ? { ino: file.ino, size: file.size, mtimeMs: file.mtimeMs } : null;
+
+/** Whether the file may have been written since the scan found it unchanged. */
+function isRecent({ index, startedAt }: Scan, name: Name, { ctimeMs }: fs.Stats): boolean {
+  // Some file systems keep times only to the second or two.
+  if (ctimeMs % 1000 === 0) return ctimeMs >= startedAt - 2000;
+  return ctimeMs >= startedAt - 20 && Math.abs(ctimeMs - index.changedAt(index.seek(name))) > 0.01;
 }
 
-/** The scan found these files unchanged but did not stamp them. Recent ones are checked again, after stamping. */
+/** The scan did not stamp the files that it found unchanged. Recent ones are checked again, after stamping. */
 async function stampOutgoing({ scan, outgoing }: MovePlan): Promise<Stamped[]> {
   const taken: Stamped[] = [];
   const recent: Entries = new Map();
   await inSlices(outgoing, ({ name, now }) => {
-    if (now.file)
-      return taken.push([
-        name,
-        'ino' in now.file ? { ino: now.file.ino, size: now.file.size, mtimeMs: now.file.mtimeMs } : null,
-      ]);
+    if (now.file) return taken.push([name, stampOf(now.file)]);
     if (isSubmodule(now) || !now.entry) return taken.push([name, null]);
     const stat = lstat(scan.locate(name));
     if (!stat || stat.isDirectory()) throw changedMeanwhile(displayPath(scan.checkout.root, name));
-    // Some file systems keep times only to the second or two.
-    if (stat.ctimeMs >= scan.startedAt - (stat.ctimeMs % 1000 === 0 ? 2000 : 20)) recent.set(name, now.entry);
-    taken.push([name, { ino: stat.ino, size: stat.size, mtimeMs: stat.mtimeMs }]);
+    if (isRecent(scan, name, stat)) recent.set(name, now.entry);
+    taken.push([name, stampOf(stat)]);
   });
   const [edited] = await modifiedAmong(scan.checkout, recent);
   if (edited) throw changedMeanwhile(displayPath(scan.checkout.root, edited));
@@ -101,13 +103,11 @@ async function writeIncoming(plan: MovePlan, stage: string, { consumesTarget, si
       return writeEntries(scan.checkout, numbered, new Map(), folder, signal);
     }
     const named = path.join(stage, 'named');
-    await writeEntries(
-      scan.checkout,
-      new Map(fromGit.map(({ name, entry }) => [name, entry])),
-      attributesAfter(plan),
-      named,
-      signal,
-    );
+    const entries = new Map(fromGit.map(({ name, entry }) => [name, entry]));
+    const attributes = await onlyTheseAttributes(scan.checkout, attributesAfter(scan, plan.differences), [
+      ...entries.keys(),
+    ]);
+    await writeEntries(scan.checkout, entries, attributes, named, signal);
     await inSlices(fromGit, ({ name, position }) => rename(fileAt(named, name), stagedFile(stage, position)));
   }
   await allSettled([copying, checkOut()]);
@@ -121,7 +121,7 @@ export async function stageMove(transaction: Transaction, plan: MovePlan, option
   const placed: Stamped[] = [];
   await inSlices(plan.incoming.entries(), ([position, { name, wanted }]) => {
     const isFolder = isSubmodule(wanted) || wanted.file?.kind === 'folder';
-    const stamp = isFolder ? null : stampOf(stagedFile(stage, position));
+    const stamp = isFolder ? null : stampOf(describe(stagedFile(stage, position)));
     if (!isFolder && !stamp) throw changedMeanwhile(displayPath(plan.scan.checkout.root, name));
     placed.push([name, stamp]);
   });

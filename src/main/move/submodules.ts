@@ -1,14 +1,15 @@
 // Each checkout has its own repository for a submodule, so a move carries commits between them and then recurses.
 import fs from 'node:fs';
 import { cannotCapture, displayPath } from '../capture/contents';
-import { inRepository, pin, pinOf } from '../capture/pins';
+import { pin, pinOf } from '../capture/pins';
 import type { Scan } from '../capture/scan';
 import { tiedToItsPath } from '../capture/walk';
 import { cleanSource, onBranch, type Source, submoduleSource, type Work } from '../capture/work';
 import type { Checkout } from '../git/checkout';
+import { shareLargeObjects } from '../git/large-objects';
 import type { Name } from '../git/names';
 import { branchTips, findCommit, isAncestor } from '../git/refs';
-import { runGit } from '../git/run';
+import { inRepository, runGit } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import { newId } from '../storage/ids';
 import { lstat } from '../system/files';
@@ -71,6 +72,7 @@ async function fetchWork(
     if (!(await findCommit(into, commit)) && (await exists()).code === 0) lacking.push(commit);
   }
   if (work.index.length + lacking.length === 0) return;
+  await shareLargeObjects(work.repository, into.repository);
   const id = newId();
   transaction.eitherWay({ do: 'unpin', id, repository: work.repository });
   await pin(

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, passesLink, sameContent } from '../capture/contents';
-import { attributesFile } from '../capture/conversions';
 import { pin } from '../capture/pins';
 import { walk } from '../capture/walk';
 import { cleanWork, type IndexChange } from '../capture/work';
+import { attributesFile } from '../git/attributes';
 import { type Checkout, findCheckout } from '../git/checkout';
 import { type IndexFile, readIndex } from '../git/index-file';
 import { baseOf, fileAt, type Name, parentOf } from '../git/names';

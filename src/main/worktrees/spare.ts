@@ -2,9 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readBasis } from '../capture/basis';
-import { attributesFile, findConverted, outsideAttributes } from '../capture/conversions';
+import { findConverted } from '../capture/conversions';
 import { type Scan, scanOf } from '../capture/scan';
 import { cleanWork } from '../capture/work';
+import { attributesFile, outsideAttributes } from '../git/attributes';
 import { type Checkout, findCheckout } from '../git/checkout';
 import { type GitConfig, readConfig } from '../git/config';
 import { baseOf, fileAt, type Name, nulSeparated, parentOf } from '../git/names';

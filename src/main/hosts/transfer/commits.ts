@@ -3,13 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Input } from '../../../shared/contract';
 import { CoppiceError } from '../../../shared/errors';
-import { inRepository, pinOf } from '../../capture/pins';
+import { pinOf } from '../../capture/pins';
 import { readCapture } from '../../capture/store';
 import type { Work } from '../../capture/work';
 import { findCheckout } from '../../git/checkout';
 import { type Name, nameToText } from '../../git/names';
 import { findCommit, isAncestor } from '../../git/refs';
-import { type GitOptions, gitText } from '../../git/run';
+import { gitLines } from '../../git/run';
 import { getProject } from '../../projects/store';
 import { localPlace, requireCheckout } from '../../threads/place';
 import { threads } from '../../threads/store';
@@ -28,12 +28,6 @@ export const modulesOf = (work: Work, module: Name = ''): [Name, Work][] => [
 /** A submodule's commits go to the repository that Local has for it. */
 export const repositoryFor = (projectId: string, module: Name) =>
   findCheckout(path.join(localOf(projectId).root, nameToText(module)))?.repository;
-
-export async function gitLines(repository: string, args: string[], input: string[], options: GitOptions = {}) {
-  const env = { ...inRepository(repository).env, GIT_NO_LAZY_FETCH: '1' };
-  const text = await gitText(repository, args, { ...options, env, input: input.map((line) => `${line}\n`).join('') });
-  return text ? text.split('\n') : [];
-}
 
 export const listCommits = (repository: string, revisions: string[], args: string[] = []) =>
   gitLines(repository, ['rev-list', '--stdin', ...args], revisions);

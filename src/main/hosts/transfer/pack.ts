@@ -6,6 +6,7 @@ import type { Input } from '../../../shared/contract';
 import { CoppiceError } from '../../../shared/errors';
 import { readCapture } from '../../capture/store';
 import { allFiles, listChanges, type Work } from '../../capture/work';
+import { largeObjectPath, largeObjectsIn } from '../../git/large-objects';
 import { type Name, nameToText } from '../../git/names';
 import type { Operation } from '../../operation';
 import { withLock } from '../../storage/locks';
@@ -22,7 +23,6 @@ import { sharedFields } from '../mirror';
 import { agentFilePath, agentFilesOf } from './agent-history';
 import { cutIntoChunks, type Piece, parcelLock, parcelPath } from './chunks';
 import { captureOf, listCommits, missingFrom, modulesOf, writeBundle } from './commits';
-import { largeObjectPath, largeObjectsIn } from './large-objects';
 import type { Parcel } from './parcel';
 
 /** A submodule that the destination has not initialised stays behind, unless the thread has work in it. */
