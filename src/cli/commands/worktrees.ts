@@ -47,6 +47,10 @@ export function addWorktreeCommands(program: Command): void {
     .command('remove <dir>')
     .description('save one in a snapshot and remove it')
     .action(async (path) => print(await run('worktree.remove', { path }), () => 'Removed. See coppice snapshot list.'));
+  worktree
+    .command('restore <dir>')
+    .description('bring back the one that was removed or deleted there')
+    .action(async (path) => print(await run('worktree.restore', { path }), () => 'Restored.'));
 
   const snapshot = program.command('snapshot').description('what was saved from removed worktrees');
   snapshot

@@ -22,14 +22,24 @@ export type Staying = z.infer<typeof staying>;
 /** Those that a move left without their ignore rule. */
 export const stays = recordFolder('stays', z.extend(staying, { version: z.number(), id: z.string() }));
 
-export function stayingIn(root: string, notes: (Staying | undefined)[]): (name: Name) => boolean {
+export function followStays(from: string, to: string): void {
+  const note = stays.findReadable(keyOf(from));
+  if (!note || from === to) return;
+  stays.write({ ...note, id: keyOf(to) });
+  stays.remove(note.id);
+}
+
+/** Throughout a visit a name stays whatever file has it, since editors save by replacing. Later, a new file is work. */
+export function stayingIn(root: string, visit: Staying | undefined): (name: Name) => boolean {
+  const notes = [stays.findReadable(keyOf(root)), visit];
   const since = new Map(notes.flatMap((note) => note?.paths ?? []));
   const arrived = new Set(notes.flatMap((note) => note?.arrived ?? []));
+  const throughout = new Map(visit?.paths);
   const isOlder = (name: Name, time = -1) => time >= 0 && (lstat(fileAt(root, name))?.birthtimeMs ?? 0) <= time;
   return (name) =>
     since.size > 0 &&
     !arrived.has(name) &&
-    (since.has(name) || [...foldersAbove(name)].some((folder) => isOlder(name, since.get(folder))));
+    (throughout.has(name) || [...foldersAbove(name), name].some((part) => isOlder(name, since.get(part))));
 }
 
 const conversionCheck = z.object({

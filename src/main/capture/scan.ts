@@ -41,7 +41,9 @@ function refuseUnfinished(checkout: Checkout, status: Status): void {
     const message = `${checkout.root} has unresolved conflicts in ${nameSome(files)}. Resolve them first.`;
     throw new CoppiceError('operation_in_progress', message, { path: checkout.root, files });
   }
-  if (status.unreadable[0]) throw cannotCapture(checkout.root, `${status.unreadable[0]}. Change its permissions.`);
+  const [warning] = status.unreadable;
+  const wayOut = warning?.endsWith('too long') ? 'Shorten that path.' : 'Change its permissions.';
+  if (warning) throw cannotCapture(checkout.root, `${warning}. ${wayOut}`);
 }
 
 function indexChanges(basis: Basis, status: Status): IndexChange[] {

@@ -9,7 +9,7 @@ import { formatVersion, orDamage, readJson, writeJson } from '../storage/json-fi
 import { statePath } from '../storage/paths';
 import { tryLink } from '../system/copy';
 import { deleteTree } from '../system/delete';
-import { isInside, listFolder, lstat, makePrivateFolder } from '../system/files';
+import { isInside, isReadable, listFolder, lstat, makePrivateFolder } from '../system/files';
 import { allSettled } from '../system/promises';
 import { inSlices } from '../system/slices';
 import { changedMeanwhile } from './changed';
@@ -50,15 +50,6 @@ function explain(error: unknown, file: Buffer): never {
     throw cannotCapture(file.toString(), 'it is not readable. Change its permissions.');
   }
   throw error;
-}
-
-function isReadable(file: Buffer): boolean {
-  try {
-    fs.accessSync(file, fs.constants.R_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Copies files into a new folder. */

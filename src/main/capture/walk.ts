@@ -4,7 +4,8 @@ import path from 'node:path';
 import { hasCode } from '../../shared/errors';
 import { findCheckout } from '../git/checkout';
 import { baseOf, fileAt, type Name, nameToText } from '../git/names';
-import { isInside, listFolder, unlessAbsent } from '../system/files';
+import { isInside, isReadable, listFolder, unlessAbsent } from '../system/files';
+import { inSlices } from '../system/slices';
 import { cannotCapture, describe, displayPath } from './contents';
 import type { WorkFile } from './work';
 
@@ -27,6 +28,19 @@ export function* walk(root: string, name: Name, skip: (folder: Name) => boolean 
   const children = namesIn(root, name);
   if (children.length === 0 && name) yield { name, kind: 'folder' };
   for (const child of children) yield* walk(root, child, skip);
+}
+
+/** The outermost repositories at or below these folders. Much quicker than a walk, since it looks at no file. */
+export async function repositoriesIn(root: string, folders: Name[]): Promise<Name[]> {
+  const [queue, found] = [[...folders], [] as Name[]];
+  await inSlices(queue, (folder) => {
+    const file = fileAt(root, folder);
+    const children = isReadable(file) ? fs.readdirSync(file, { encoding: 'latin1', withFileTypes: true }) : [];
+    const inner = children.filter((child) => child.isDirectory()).map(({ name }) => name);
+    if (inner.includes('.git')) found.push(folder);
+    else for (const name of inner) queue.push(`${folder}/${name}`);
+  });
+  return found;
 }
 
 /** Tells folders that a tool can make again: by name, or by the marker that caches and virtual environments carry. */

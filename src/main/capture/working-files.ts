@@ -7,7 +7,7 @@ import { home } from '../storage/paths';
 import { isInside, lstat } from '../system/files';
 import { inSlices } from '../system/slices';
 import { type Basis, isSparse } from './basis';
-import { noteFor, type Staying, stayingIn, stays } from './checkout-notes';
+import { type Staying, stayingIn } from './checkout-notes';
 import { displayPath, passesLink, requireContent } from './contents';
 import { findConverted } from './conversions';
 import { flaggedChanges, modeChanges } from './hidden';
@@ -63,7 +63,7 @@ function addEmptyFoldersIfBare({ root, files }: Findings, folder: Name): void {
 
 function addUntracked(found: Findings, status: Status, visit: Staying | undefined): Promise<void> {
   const { root, ignored } = found;
-  const isStaying = stayingIn(root, [stays.findReadable(noteFor({ root }).id), visit]);
+  const isStaying = stayingIn(root, visit);
   // A home folder can be a repository, and then Coppice's own folder is inside it.
   const own = new Set(isInside(root, home()) ? [nameIn(root, home())] : []);
   return inSlices(status.untracked, (listed) => {

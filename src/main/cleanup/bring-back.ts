@@ -1,16 +1,13 @@
-// Brings a removed or missing worktree back at the same path.
-import fs from 'node:fs';
-import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
 import { shortCommit } from '../../shared/text';
 import { retryIfChanged } from '../capture/changed';
 import type { Scan } from '../capture/scan';
-import { captureFolder, readCapture, storeFiles, whatRemains } from '../capture/store';
+import { captureFolder, readCapture, storeFiles } from '../capture/store';
 import { namesIn, rebuildableIn, walk } from '../capture/walk';
-import { byName, onBranch, type Source } from '../capture/work';
-import { type Checkout, findCheckout } from '../git/checkout';
+import { onBranch, type Source } from '../capture/work';
+import { type Checkout, findCheckout, registeredFolder } from '../git/checkout';
 import { shareLargeObjects } from '../git/large-objects';
-import { fileAt, foldersAbove, isWithin, type Name } from '../git/names';
+import { fileAt, type Name } from '../git/names';
 import { branchTips, findCommit, requirePosition } from '../git/refs';
 import { holderOf, listWorktrees } from '../git/worktree-list';
 import type { Step } from '../journal/steps';
@@ -18,6 +15,7 @@ import { type Transaction, transact } from '../journal/transaction';
 import { runMoves } from '../move/move';
 import { planMove } from '../move/plan';
 import { renewStays } from '../move/stays';
+import { reattachSubmodules } from '../move/submodule-repository';
 import type { Operation } from '../operation';
 import type { ProjectRecord } from '../projects/store';
 import { readSettings } from '../settings/store';
@@ -26,14 +24,12 @@ import { listFolder, lstat } from '../system/files';
 import { localPlace, requireCheckout } from '../threads/place';
 import { furnish } from '../worktrees/create';
 import { includeFile } from '../worktrees/includes';
-import { gitDirOf } from '../worktrees/register';
 import { reserveWorktree } from '../worktrees/reserve';
 import { findSpare } from '../worktrees/spare';
 import type { WorktreeRecord } from '../worktrees/store';
 import { surveyCommit } from '../worktrees/survey';
-import { lastCheckpoint, refillDeleted } from './deleted-folder';
-import { snapshots, trash } from './store';
-import { sweep } from './trash';
+import { lastCheckpoint, leftGitDir, refillDeleted } from './deleted-folder';
+import { snapshotSource } from './late-files';
 
 export interface Job {
   transaction: Transaction;
@@ -43,34 +39,11 @@ export interface Job {
   warnings: string[];
 }
 
-/** The snapshot's work, with the files that were written after it was taken. */
-async function snapshotSource({ warnings }: Job, id: string): Promise<Source> {
-  for (const record of trash.list()) if (record.sweep?.snapshotId === id) await sweep(record.id);
-  const capture = readCapture(id);
-  const late = captureFolder(id, 'late');
-  const newer = byName(Array.from(walk(late, ''), (file) => ({ ...file, untracked: true })));
-  // What a cleanup script changed must not come back, but it cannot have made a repository or an empty folder.
-  if (snapshots.findReadable(id)?.cleanedUp) {
-    for (const [name] of newer) if (!name.split('/').includes('.git')) newer.delete(name);
-  }
-  const [newerNames, newerFolders] = [
-    new Set(newer.keys()),
-    new Set([...newer.keys()].flatMap((name) => [...foldersAbove(name)])),
-  ];
-  const older = capture.work.files.filter(({ name, kind }) =>
-    kind === 'absent' ? !newer.has(name) : !isWithin(newerNames, name) && !newerFolders.has(name),
-  );
-  const work = { ...capture.work, files: [...older, ...newer.values()] };
-  const { source, warning } = await whatRemains({
-    work,
-    locate: (name) => (newer.has(name) ? fileAt(late, name) : capture.locate(name)),
-  });
-  if (warning) warnings.push(warning);
-  return source;
-}
-
 /** Null, with the reason noted, unless the branch is free and still where it was. */
-async function branchIfFree({ local, warnings }: Job, { work: { branch, head } }: Source): Promise<string | null> {
+export async function branchIfFree(
+  { local, warnings }: Pick<Job, 'local' | 'warnings'>,
+  { work: { branch, head } }: Source,
+): Promise<string | null> {
   if (!branch) return null;
   const [tips, listed] = await Promise.all([branchTips(local), listWorktrees(local)]);
   const holder = holderOf(listed, branch, []);
@@ -85,7 +58,12 @@ async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   const saved = captureFolder(id, 'git');
   // A spare has Local's sparse patterns and settings, not this worktree's own.
   const isUnusual = listFolder(saved).some((name) => name === 'info' || name === 'config.worktree');
-  const [source, spare] = await Promise.all([snapshotSource(job, id), isUnusual ? null : findSpare(local)]);
+  const [source, spare] = await Promise.all([snapshotSource(id, job.warnings), isUnusual ? null : findSpare(local)]);
+  if (!(await findCommit(local, source.work.head))) {
+    const files = captureFolder(id, 'files');
+    const message = `The repository no longer has this snapshot's commit ${shortCommit(source.work.head)}. Fetch it, or copy the uncommitted files from ${files}.`;
+    throw new CoppiceError('unknown_ref', message, { path: files });
+  }
   await shareLargeObjects(captureFolder(id), local.repository);
   const reservation = await reserveWorktree(transaction, local, { head: source.work.head, spare, site: record });
   for (const name of ['info', 'config.worktree', ...namesIn(saved, '')])
@@ -94,6 +72,7 @@ async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   const scan = await reservation.fill(operation);
   operation.progress({ step: 'Restoring the snapshot' });
   await runMoves(transaction, [await planMove(scan, onBranch(source, await branchIfFree(job, source)))], operation);
+  await reattachSubmodules(scan.checkout);
   return scan;
 }
 
@@ -132,9 +111,8 @@ export function bringBack(
   { snapshotId = record.removal?.snapshotId, alongside = [] }: { snapshotId?: string | null; alongside?: Step[] } = {},
 ) {
   const local = requireCheckout(localPlace(project));
-  const gitDir = gitDirOf(record);
-  const registeredAt =
-    lstat(gitDir) && path.dirname(path.resolve(gitDir, fs.readFileSync(path.join(gitDir, 'gitdir'), 'utf8').trim()));
+  const gitDir = leftGitDir(record);
+  const registeredAt = gitDir && registeredFolder(gitDir);
   if (registeredAt && findCheckout(registeredAt)) {
     const message = `The worktree was moved to ${registeredAt}. Point the thread at it there (coppice locate).`;
     throw new CoppiceError('worktree_unavailable', message, { path: registeredAt });
@@ -145,7 +123,7 @@ export function bringBack(
   }
   const attempt = async (transaction: Transaction) => {
     const job: Job = { transaction, local, record, operation, warnings: [] };
-    const scan = await (registeredAt
+    const scan = await (gitDir
       ? refillDeleted(job, gitDir)
       : snapshotId
         ? fromSnapshot(job, snapshotId)

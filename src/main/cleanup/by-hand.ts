@@ -1,30 +1,23 @@
 // What the Worktrees page does on the user's word.
 import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
-import { chooseEnvironment } from '../environments/choose';
-import { runSetupScript } from '../environments/setup';
 import { findCheckout } from '../git/checkout';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { transact } from '../journal/transaction';
 import type { Operation } from '../operation';
-import { changeProjects, getProject } from '../projects/store';
+import { getProject } from '../projects/store';
 import { realPath } from '../system/files';
 import { requireIdle } from '../threads/busy';
 import { threads } from '../threads/store';
 import { requestUpkeep } from '../upkeep/due';
 import { dropSpare } from '../worktrees/spare-upkeep';
-import { spares, worktrees } from '../worktrees/store';
+import { spares, type WorktreeRecord, worktrees } from '../worktrees/store';
 import { bringBack } from './bring-back';
+import { leftGitDir } from './deleted-folder';
 import { removeWorktree } from './remove';
-import { restoreThread } from './restore';
+import { isGone, type RestoreOptions, restoreThread, restoreWorktree, showProjectsIn } from './restore';
 import { liveWorktrees, threadsOf } from './retention';
 import { snapshots } from './store';
-
-/** A permanent worktree's project comes and goes with it. */
-const showProjectsIn = (root: string, shown: boolean) =>
-  changeProjects((projects) =>
-    projects.map((project) => (project.root === root ? { ...project, hidden: !shown } : project)),
-  );
 
 export async function removeByHand(given: string, operation: Operation): Promise<void> {
   const folder = realPath(given) ?? path.resolve(given);
@@ -54,29 +47,38 @@ export async function removeByHand(given: string, operation: Operation): Promise
   );
 }
 
-export async function restoreSnapshot(id: string, operation: Operation, noSetup = false): Promise<void> {
+async function restoreRecord(record: WorktreeRecord, operation: Operation, options: RestoreOptions): Promise<void> {
+  const [thread] = (await threads.mentioning(record.id))
+    .filter(({ worktreeId }) => worktreeId === record.id)
+    .sort((a, b) => b.updatedAt - a.updatedAt);
+  if (!thread) return restoreWorktree(record, operation, options);
+  await restoreThread({ id: thread.id, noSetup: options.noSetup }, operation, options.snapshotId);
+  if (record.kind === 'permanent') await showProjectsIn(record.path, true);
+}
+
+export async function restoreByHand(given: string, operation: Operation, noSetup?: boolean): Promise<void> {
+  const folder = path.resolve(given);
+  const record = worktrees.list().find((candidate) => candidate.path === folder && isGone(candidate));
+  if (record) return restoreRecord(record, operation, { noSetup });
+  throw new CoppiceError('not_found', `No removed or missing worktree was at ${folder}.`, { path: folder });
+}
+
+export async function restoreSnapshot(id: string, operation: Operation, noSetup?: boolean): Promise<void> {
   const record = worktrees.get(snapshots.get(id).worktreeId);
   if (findCheckout(record.path)) {
     const message = `${record.path} is in use. Archive or remove that worktree first, or copy what you need from the snapshot's folder.`;
     throw new CoppiceError('would_overwrite', message, { path: record.path });
   }
-  const [thread] = (await threads.listInSlices())
-    .filter(({ worktreeId }) => worktreeId === record.id)
-    .sort((a, b) => b.updatedAt - a.updatedAt);
-  if (thread) await restoreThread({ id: thread.id, noSetup }, operation, id);
-  else {
-    const project = getProject(record.projectId);
-    await chooseEnvironment(project, noSetup ? null : record.environment);
+  // What Git still has of a deleted folder gets a snapshot of its own first.
+  if (leftGitDir(record)) {
     await withRepositoryLock(
       record.repository,
-      () => bringBack(project, worktrees.get(record.id), operation, { snapshotId: id }),
+      () => bringBack(getProject(record.projectId), record, operation),
       operation.signal,
     );
-    // Its archived owner would otherwise take it away again with the next tidy.
-    worktrees.update(record.id, { ownerId: null });
+    await removeByHand(record.path, operation);
   }
-  if (record.kind === 'permanent') await showProjectsIn(record.path, true);
-  if (!thread && !noSetup) await runSetupScript(worktrees.get(record.id), operation);
+  await restoreRecord(record, operation, { noSetup, snapshotId: id });
 }
 
 export async function deleteSnapshot(id: string): Promise<void> {

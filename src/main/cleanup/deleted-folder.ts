@@ -1,11 +1,10 @@
 // What is left of a worktree whose folder was deleted outside Coppice: its Git folder, and its last checkpoint.
 import fs from 'node:fs';
 import path from 'node:path';
-import { readBasis } from '../capture/basis';
-import { displayPath } from '../capture/contents';
+import { isSparse, readBasis } from '../capture/basis';
 import { type Scan, scanCheckout, scanOf } from '../capture/scan';
 import { byName, cleanWork, type Source, sameBlob, submoduleSource } from '../capture/work';
-import type { Checkout } from '../git/checkout';
+import { type Checkout, link, registeredFolder } from '../git/checkout';
 import { foldersAbove, isWithin } from '../git/names';
 import { parallelCheckout } from '../git/partial-index';
 import { requirePosition } from '../git/refs';
@@ -13,10 +12,10 @@ import { runGit } from '../git/run';
 import { latestCapture } from '../history/checkpoints';
 import { runMoves } from '../move/move';
 import { planMove } from '../move/plan';
-import { attachSubmodule, submoduleGitDir } from '../move/submodule-repository';
-import { readIfPresent } from '../system/files';
+import { attachSubmodule, initialisedSubmodules } from '../move/submodule-repository';
+import { listFolder } from '../system/files';
 import { threads } from '../threads/store';
-import { link } from '../worktrees/register';
+import { gitDirOf } from '../worktrees/register';
 import type { WorktreeRecord } from '../worktrees/store';
 import type { Job } from './bring-back';
 
@@ -33,20 +32,22 @@ export async function lastCheckpoint(record: WorktreeRecord): Promise<Source | u
 const emptyOnUndo = ({ transaction, record }: Job, root: string, gitDir: string) =>
   transaction.onUndo({ do: 'abandon', folders: [root], gitDirs: [gitDir], heads: [record.head], keepsGitDir: true });
 
-/** Git takes this setting away when a submodule is deinitialised. */
-const isInitialised = (gitDir: string) =>
-  /^\s*worktree\s*=/m.test(readIfPresent(path.join(gitDir, 'config'))?.toString() ?? '');
-
 async function checkOutIndex(job: Job, checkout: Checkout): Promise<void> {
-  const { signal } = job.operation;
-  await runGit(checkout.root, ['checkout-index', '--all', '--index'], { config: parallelCheckout, signal });
-  const { index } = await readBasis(checkout);
-  for (const name of new Set(index.submodules.map((position) => index.name(position)))) {
-    const [root, gitDir] = [displayPath(checkout.root, name), await submoduleGitDir(checkout, name)];
-    if (!isInitialised(gitDir)) continue;
+  const flagged = isSparse(await readBasis(checkout)) ? [] : ['--ignore-skip-worktree-bits'];
+  const options = { config: parallelCheckout, signal: job.operation.signal };
+  await runGit(checkout.root, ['checkout-index', '--all', '--index', ...flagged], options);
+  for (const { root, gitDir } of await initialisedSubmodules(checkout)) {
     emptyOnUndo(job, root, gitDir);
-    await checkOutIndex(job, attachSubmodule(root, gitDir));
+    await checkOutIndex(job, await attachSubmodule(checkout, root, gitDir));
   }
+}
+
+/** The Git folder that still has this worktree on record. Git chose its name if someone else made the worktree. */
+export function leftGitDir(record: WorktreeRecord): string | undefined {
+  const parent = path.join(record.repository, 'worktrees');
+  const others = record.kind === 'adopted' ? listFolder(parent).map((name) => path.join(parent, name)) : [];
+  if (registeredFolder(gitDirOf(record))) return gitDirOf(record);
+  return others.find((gitDir) => registeredFolder(gitDir) === record.path);
 }
 
 /** The checkout with the checkpoint's files, except where something else has been staged or committed since. */

@@ -91,7 +91,9 @@ export async function removeWorktree(
   function discard(transaction: Transaction, { id, scan }: { id: string; scan: Scan }): void {
     signal.throwIfAborted();
     discardWorktree(transaction, worktree.path, checkout.gitDir, { snapshotId: id, since: scan.startedAt - 20 });
-    const fields = { head: scan.work.head, obstacle: '', removal: { at: Date.now(), reason, snapshotId: id } };
+    // Commits made here while a thread is away are told by their difference from the commit that it left.
+    const head = inside.some(({ location }) => location === 'local') ? worktree.head : scan.work.head;
+    const fields = { head, obstacle: '', removal: { at: Date.now(), reason, snapshotId: id } };
     const touches = inside.map(({ id }): Step => ({ do: 'update', store: 'threads', id, fields: { setup: null } }));
     transaction.onCommit({ do: 'update', store: 'worktrees', id: worktreeId, fields }, ...touches, ...alongside);
   }

@@ -1,16 +1,79 @@
 import type { Input } from '../../shared/contract';
+import { scanCheckout } from '../capture/scan';
+import { cleanSource, listChanges, onBranch } from '../capture/work';
 import { chooseEnvironment } from '../environments/choose';
-import { beginSetup } from '../environments/setup';
-import { findCheckout } from '../git/checkout';
+import { beginSetup, runSetupScript } from '../environments/setup';
+import { findCheckout, openCheckout } from '../git/checkout';
+import { findCommit } from '../git/refs';
 import { withRepositoryLock } from '../journal/repository-lock';
 import type { Step } from '../journal/steps';
+import { transact } from '../journal/transaction';
+import { runMoves } from '../move/move';
+import { planMove } from '../move/plan';
 import type { Operation } from '../operation';
-import { getProject } from '../projects/store';
+import { changeProjects, getProject, type ProjectRecord } from '../projects/store';
 import { type ThreadRecord, threads } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
 import { requestUpkeepFor } from '../upkeep/due';
-import { worktrees } from '../worktrees/store';
-import { bringBack } from './bring-back';
+import { type WorktreeRecord, worktrees } from '../worktrees/store';
+import { branchIfFree, bringBack } from './bring-back';
+
+export interface RestoreOptions {
+  noSetup?: boolean;
+  snapshotId?: string;
+}
+
+export const isGone = ({ removal, path }: WorktreeRecord) => removal !== null || !findCheckout(path);
+
+/** A permanent worktree's project comes and goes with it. */
+export const showProjectsIn = (root: string, shown: boolean) =>
+  changeProjects((projects) =>
+    projects.map((project) => (project.root === root ? { ...project, hidden: !shown } : project)),
+  );
+
+/** The project, after bringing its folder back if that is a permanent worktree. */
+async function restoredProject(id: string, operation: Operation, { noSetup }: RestoreOptions): Promise<ProjectRecord> {
+  const { parentId, root } = getProject(id);
+  const record = parentId && worktrees.list().find(({ kind, path }) => kind === 'permanent' && path === root);
+  if (record && isGone(record)) await restoreWorktree(record, operation, { noSetup });
+  return getProject(id);
+}
+
+/** For a worktree that no thread calls its own. */
+export async function restoreWorktree(record: WorktreeRecord, operation: Operation, options: RestoreOptions) {
+  const { noSetup, snapshotId } = options;
+  const project = await restoredProject(record.projectId, operation, options);
+  await chooseEnvironment(project, noSetup ? null : record.environment);
+  // Its archived owner would otherwise take it away again with the next tidy.
+  const alongside: Step[] = [{ do: 'update', store: 'worktrees', id: record.id, fields: { ownerId: null } }];
+  const restore = () => bringBack(project, worktrees.get(record.id), operation, { snapshotId, alongside });
+  await withRepositoryLock(record.repository, restore, operation.signal);
+  if (record.kind === 'permanent') await showProjectsIn(record.path, true);
+  if (!noSetup) await runSetupScript(worktrees.get(record.id), operation);
+}
+
+/** Put back left the thread's commits on their branch. The thread goes on from there, in its worktree. */
+async function resume(id: string, { id: worktreeId, path, resumeAt }: WorktreeRecord, operation: Operation) {
+  if (!resumeAt || threads.get(id).location !== 'local') return;
+  const scan = await scanCheckout(openCheckout(path), operation.signal);
+  const job = { local: scan.checkout, warnings: [] as string[] };
+  const tip = resumeAt.branch && (await findCommit(scan.checkout, `refs/heads/${resumeAt.branch}`));
+  const head = tip || (await findCommit(scan.checkout, resumeAt.head));
+  await transact(scan.work.repository, async (transaction) => {
+    if (head && listChanges(scan.work).length === 0 && scan.work.head === worktrees.get(worktreeId).head) {
+      const source = cleanSource(scan.work.repository, { head, branch: resumeAt.branch });
+      const branch = await branchIfFree(job, source);
+      await runMoves(transaction, [await planMove(scan, onBranch(source, branch))], operation);
+      transaction.onCommit({ do: 'update', store: 'worktrees', id: worktreeId, fields: { head, branch } });
+    } else
+      job.warnings.push('The worktree is as it was before the visit to Local. Commits made there are on their branch.');
+    transaction.onCommit(
+      { do: 'update', store: 'worktrees', id: worktreeId, fields: { resumeAt: null } },
+      { do: 'update', store: 'threads', id, fields: { location: 'worktree' } },
+    );
+  });
+  for (const warning of job.warnings) appendNotice(id, 'warning', warning);
+}
 
 export async function restoreThread(
   { id, noSetup }: Input<'thread.restore'>,
@@ -18,30 +81,31 @@ export async function restoreThread(
   snapshotId?: string,
 ): Promise<ThreadRecord> {
   const { worktreeId, projectId } = threads.get(id);
+  const project = await restoredProject(projectId, operation, { noSetup });
   if (!worktreeId) return threads.update(id, { archived: false });
-  const project = getProject(projectId);
-  return withRepositoryLock(
+
+  async function restore(record: WorktreeRecord): Promise<void> {
+    if (!isGone(record)) {
+      await resume(id, worktrees.update(record.id, { lastUsedAt: Date.now() }), operation);
+      return void threads.update(id, { archived: false });
+    }
+    const environment = await chooseEnvironment(project, noSetup ? null : record.environment);
+    const fields = {
+      archived: false,
+      setup: environment?.hasSetup ? ('pending' as const) : null,
+      updatedAt: Date.now(),
+    };
+    const alongside: Step[] = [{ do: 'update', store: 'threads', id, fields }];
+    const { warnings, local } = await bringBack(project, record, operation, { snapshotId, alongside });
+    appendNotice(id, 'info', 'Restored the worktree.');
+    for (const warning of warnings) appendNotice(id, 'warning', warning);
+    await resume(id, record, operation).finally(() => environment?.hasSetup && beginSetup(id));
+    requestUpkeepFor(local);
+  }
+  await withRepositoryLock(
     worktrees.get(worktreeId).repository,
-    async () => {
-      const record = worktrees.get(worktreeId);
-      if (!record.removal && findCheckout(record.path)) {
-        worktrees.update(worktreeId, { lastUsedAt: Date.now() });
-        return threads.update(id, { archived: false });
-      }
-      const environment = await chooseEnvironment(project, noSetup ? null : record.environment);
-      const fields = {
-        archived: false,
-        setup: environment?.hasSetup ? ('pending' as const) : null,
-        updatedAt: Date.now(),
-      };
-      const alongside: Step[] = [{ do: 'update', store: 'threads', id, fields }];
-      const { warnings, local } = await bringBack(project, record, operation, { snapshotId, alongside });
-      appendNotice(id, 'info', 'Restored the worktree.');
-      for (const warning of warnings) appendNotice(id, 'warning', warning);
-      if (environment?.hasSetup) beginSetup(id);
-      requestUpkeepFor(local);
-      return threads.get(id);
-    },
+    () => restore(worktrees.get(worktreeId)),
     operation.signal,
   );
+  return threads.get(id);
 }

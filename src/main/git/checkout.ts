@@ -37,6 +37,27 @@ export function openCheckout(root: string): Checkout {
   throw new CoppiceError('not_a_repository', `${root} is not a Git checkout.`, { path: root });
 }
 
+const slashed = (file: string) => file.replaceAll(path.sep, '/');
+
+export function pointAt(root: string, gitDir: string): Checkout {
+  // On Windows the file is hidden, and a hidden file cannot be opened for overwriting.
+  fs.rmSync(path.join(root, '.git'), { force: true });
+  fs.writeFileSync(path.join(root, '.git'), `gitdir: ${slashed(gitDir)}\n`);
+  return openCheckout(root);
+}
+
+/** Points a worktree and its Git folder at each other. */
+export function link(root: string, gitDir: string): Checkout {
+  fs.writeFileSync(path.join(gitDir, 'gitdir'), `${slashed(root)}/.git\n`);
+  return pointAt(root, gitDir);
+}
+
+/** The folder that a linked worktree's Git folder has on record. */
+export function registeredFolder(gitDir: string): string | null {
+  const file = readLine(path.join(gitDir, 'gitdir'));
+  return file ? path.dirname(path.resolve(gitDir, file)) : null;
+}
+
 /** Null when detached. Reads HEAD itself where it can, since lists ask this of every checkout. */
 export async function currentBranch({ root, gitDir }: Checkout): Promise<string | null> {
   const branch = /^ref: refs\/heads\/(.+)$/.exec(readLine(path.join(gitDir, 'HEAD')) ?? '')?.[1] ?? null;
@@ -47,6 +68,7 @@ export async function currentBranch({ root, gitDir }: Checkout): Promise<string 
 
 const operationMarkers = {
   'rebase-merge': 'rebase',
+  'rebase-apply/applying': 'git am',
   'rebase-apply': 'rebase',
   MERGE_HEAD: 'merge',
   CHERRY_PICK_HEAD: 'cherry-pick',

@@ -3,52 +3,28 @@ import { CoppiceError } from '../../shared/errors';
 import { plural } from '../../shared/text';
 import { requireStamps, retryIfChanged } from '../capture/changed';
 import { displayPath } from '../capture/contents';
-import { type Scan, scanCheckout } from '../capture/scan';
-import { readCapture, saveCapture } from '../capture/store';
+import { scanCheckout } from '../capture/scan';
+import { saveCapture } from '../capture/store';
 import { tiedToItsPath } from '../capture/walk';
-import { cleanSource, type Source } from '../capture/work';
 import { nameToText } from '../git/names';
-import { isAncestor } from '../git/refs';
-import { gitText } from '../git/run';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { transact } from '../journal/transaction';
 import { conflictIn } from '../merge/files';
 import { mergeIntoFiles } from '../merge/into-files';
-import { ontoCommit } from '../merge/onto-commit';
 import { runMoves } from '../move/move';
 import { planMove } from '../move/plan';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
 import { newId } from '../storage/ids';
-import { orDamage } from '../storage/json-file';
 import { withScratch } from '../storage/scratch';
 import { allSettled } from '../system/promises';
 import { requireIdle } from '../threads/busy';
 import { localPlace, placeOf, requireCheckout } from '../threads/place';
-import { type ThreadRecord, threads } from '../threads/store';
+import { threads } from '../threads/store';
 import { titleOf } from '../threads/view';
 import { appendNotice } from '../transcripts/store';
+import { applyBase } from './apply-base';
 import { visitorOf } from './observe';
-
-/** What the thread's changes are measured from. Commits that it has since merged from Local are not its changes. */
-async function baseOf(
-  { appliedCaptureId, base }: ThreadRecord,
-  worktree: Scan,
-  local: Scan,
-  scratch: string,
-): Promise<Source> {
-  const { repository, head } = worktree.work;
-  const applied = appliedCaptureId ? orDamage(() => readCapture(appliedCaptureId)) : null;
-  const start =
-    applied && !(applied instanceof Error)
-      ? applied
-      : cleanSource(repository, { head: base?.commit ?? head, branch: null });
-  if (start.work.head === head) return start;
-  const shared = await gitText(local.checkout.root, ['merge-base', head, local.work.head], { expect: [1] });
-  if (!shared || !(await isAncestor(local.checkout, start.work.head, shared))) return start;
-  const { source, conflicts } = await ontoCommit(worktree, start, shared, scratch);
-  return conflicts.length > 0 ? start : source;
-}
 
 async function attempt(
   id: string,
@@ -77,7 +53,7 @@ async function attempt(
   const { source, changed, conflicts } = await mergeIntoFiles(
     local,
     worktree,
-    await baseOf(thread, worktree, local, scratch),
+    await applyBase(thread, worktree, local, scratch),
     scratch,
   );
   if (conflicts.length > 0) {

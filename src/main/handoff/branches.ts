@@ -59,7 +59,7 @@ export async function defaultPosition(local: Checkout, { tips, listed }: Branche
 export function returnPosition(
   earlier: Position,
   { tips, listed }: Branches,
-  root: string,
+  ends: (string | undefined)[],
   taken: BranchChange | null,
 ) {
   const { branch } = earlier;
@@ -70,7 +70,7 @@ export function returnPosition(
       position: { head: earlier.head, branch: null },
       note: `The branch ${branch} is gone, so Local is detached at its last commit.`,
     };
-  const holder = taken?.name === branch ? 'the worktree' : holderOf(listed, branch, [root]);
+  const holder = taken?.name === branch ? 'the worktree' : holderOf(listed, branch, ends);
   const note = holder ? `The branch ${branch} is checked out in ${holder}, so Local is detached at its tip.` : null;
   return { position: { head: tip, branch: holder ? null : branch }, note };
 }

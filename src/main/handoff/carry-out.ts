@@ -97,6 +97,7 @@ function switchRecords({ situation, route, request, transaction }: Handoff, arri
       fields: {
         head: route.from.work.head,
         branch: request.to === 'local' ? null : route.arriving.work.branch,
+        resumeAt: null,
         lastUsedAt: now,
       },
     });

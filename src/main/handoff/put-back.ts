@@ -1,6 +1,7 @@
 // Set-aside work that did not go back with a thread.
 import type { SetAside } from '../../shared/commands/handoff';
 import { CoppiceError } from '../../shared/errors';
+import type { Position } from '../../shared/model';
 import { plural } from '../../shared/text';
 import { retryIfChanged } from '../capture/changed';
 import { pin } from '../capture/pins';
@@ -95,7 +96,7 @@ async function attempt(
   }
   requireIdle([root]);
   const [scan, tips, listed] = await Promise.all([
-    scanCheckout(checkout, signal),
+    scanCheckout(checkout, signal, record.staying && { ...record.staying, arrived: [] }),
     branchTips(checkout),
     listWorktrees(checkout),
   ]);
@@ -112,7 +113,7 @@ async function attempt(
   if (newBranch !== undefined) await requireNewBranchName(checkout, newBranch, tips.keys());
   const position = newBranch
     ? { head, branch: newBranch }
-    : returnPosition(earlier.work, { tips, listed }, root, null).position;
+    : returnPosition(earlier.work, { tips, listed }, [root], null).position;
   const source = await returningWork(scan, earlier, position, scratch, (log) => progress({ log: `${log}\n` })).catch(
     (error: Error) => {
       setAsides.update(id, { problem: error.message });
@@ -125,9 +126,18 @@ async function attempt(
     await keepDetachedCommits(transaction, scan, position.head);
     const branch = newBranch ? { name: newBranch, from: null, to: head } : null;
     await runMoves(transaction, [plan], { branch, signal, openFolders: [getProject(record.projectId).path] });
+    noteWhereVisitEnded(transaction, record, {
+      ...scan.work,
+      branch: scan.work.branch === position.branch ? null : scan.work.branch,
+    });
     forget(transaction, record);
   });
   return putBack;
+}
+
+function noteWhereVisitEnded(transaction: Transaction, { threadId }: SetAsideRecord, { head, branch }: Position): void {
+  const id = threadId && threads.findReadable(threadId)?.worktreeId;
+  if (id) transaction.onCommit({ do: 'update', store: 'worktrees', id, fields: { resumeAt: { head, branch } } });
 }
 
 /** Leaving a detached commit would leave it to `git gc`. */

@@ -87,7 +87,12 @@ async function settleLocal(situation: Situation, route: Route, scratch: string):
     const losesBranch = route.branch && route.branch.name === local.work.branch ? route.branch.name : null;
     return vacated(local, losesBranch ? await defaultPosition(local.checkout, situation, losesBranch) : local.work);
   }
-  const { position, note } = returnPosition(earlier.work, situation, local.checkout.root, route.branch);
+  const { position, note } = returnPosition(
+    earlier.work,
+    situation,
+    [local.checkout.root, route.to?.checkout.root],
+    route.branch,
+  );
   if (note) route.notes.push(note);
   return returningWork(local, earlier, position, scratch, (warning) => route.notes.push(warning)).catch((error) => {
     if (!hasCode(error, 'conflict')) throw error;
@@ -104,8 +109,10 @@ export function destinationDirty(root: string, work: Work): CoppiceError {
 }
 
 function requireConsent({ thread, visitor, local }: Situation, route: Route, { to, swap }: HandoffRequest): void {
-  if (visitor && visitor.id !== thread.id && !(to === 'local' && swap)) {
-    const wayOut = to === 'local' ? 'Hand it back first, or swap the two (--swap).' : 'Hand it back first.';
+  // A visitor that shares this worktree would come home on top of the work that is leaving it.
+  const canSwap = to === 'local' && visitor?.worktreeId !== thread.worktreeId;
+  if (visitor && visitor.id !== thread.id && !(canSwap && swap)) {
+    const wayOut = canSwap ? 'Hand it back first, or swap the two (--swap).' : 'Hand it back first.';
     const message = `"${titleOf(visitor)}" is visiting Local (${local.checkout.root}). ${wayOut}`;
     throw new CoppiceError('local_occupied', message, { path: local.checkout.root, threadId: visitor.id });
   }

@@ -23,6 +23,7 @@ function announce(
   { thread }: Situation,
   { to, arriving, displaces, stranded, notes }: Route,
   request: HandoffRequest,
+  { progress }: Operation,
 ): void {
   const { branch } = arriving.work;
   const place = request.to === 'local' ? 'Local' : 'the worktree';
@@ -30,7 +31,10 @@ function announce(
   const changes = to && displaces ? listChanges(to.work).length : 0;
   const setAside = displaces ? ` Set aside ${changes ? plural(changes, 'change') : 'commits'} that it held.` : '';
   appendNotice(thread.id, 'handoff', `Handed off to ${place}${position}.${setAside}`);
-  for (const note of stranded ? [...notes, stranded] : notes) appendNotice(thread.id, 'warning', note);
+  for (const note of stranded ? [...notes, stranded] : notes) {
+    appendNotice(thread.id, 'warning', note);
+    progress({ log: `${note}\n` });
+  }
 }
 
 /** What has to happen before the move, if anything. The route is found again afterwards. */
@@ -71,7 +75,7 @@ async function handOffLocked(request: HandoffRequest, operation: Operation): Pro
     await transact(situation.local.work.repository, (transaction) =>
       carryOut({ situation, route, request, transaction, operation }),
     );
-    announce(situation, route, request);
+    announce(situation, route, request, operation);
     if (needsSetup) threads.update(request.id, { setup: 'pending' });
     if (threads.get(request.id).setup === 'pending') beginSetup(request.id);
     if (!route.to || needsSetup) requestUpkeepFor(situation.local.checkout);

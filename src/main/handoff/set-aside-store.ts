@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { staying } from '../capture/checkout-notes';
 import { recordFolder } from '../storage/records';
+import { storedFolder } from '../storage/stored-paths';
 
 /** What a checkout held before a thread arrived: its branch, and any work. */
 const setAsideRecord = z.object({
@@ -9,7 +10,7 @@ const setAsideRecord = z.object({
   id: z.string(),
   projectId: z.string(),
   /** The top of the checkout. */
-  path: z.string(),
+  path: storedFolder,
   /** The thread that came to Local, until it leaves again. */
   threadId: z.nullable(z.string()),
   problem: z.nullable(z.string()),

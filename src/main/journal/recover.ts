@@ -6,6 +6,7 @@ import { CoppiceError, toErrorData } from '../../shared/errors';
 import { keyOf } from '../storage/ids';
 import { tryLockFile, withLock } from '../storage/locks';
 import { statePath } from '../storage/paths';
+import { followLinks } from '../storage/stored-paths';
 import { listFolder, lstat, unlessAbsent } from '../system/files';
 import type { JournalLine } from './transaction';
 
@@ -18,6 +19,8 @@ const journalNames = () =>
     .sort((a, b) => writtenAt(b) - writtenAt(a));
 
 const repositoryKeyOf = (name: string) => name.slice(0, name.indexOf('-'));
+
+export const repositoryKey = (repository: string) => keyOf(followLinks(repository));
 
 export const repositoryLockName = (key: string) => `repository-${key}`;
 
@@ -82,4 +85,4 @@ export async function recoverAbandoned(): Promise<CoppiceError[]> {
 }
 
 export const hasOpenJournal = (repository: string) =>
-  journalNames().some((name) => repositoryKeyOf(name) === keyOf(repository));
+  journalNames().some((name) => repositoryKeyOf(name) === repositoryKey(repository));

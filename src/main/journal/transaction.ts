@@ -4,12 +4,12 @@
 // changes that finish the job. Whoever finds an abandoned journal runs the one list or the other.
 import fs from 'node:fs';
 import { inheritedLocks } from '../git/run';
-import { keyOf, newId } from '../storage/ids';
+import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { tryLockFile } from '../storage/locks';
 import { statePath } from '../storage/paths';
 import { makePrivateFolder } from '../system/files';
-import { gitLockOf, removeJournal } from './recover';
+import { gitLockOf, removeJournal, repositoryKey } from './recover';
 import { runStep, type Step } from './steps';
 
 export type JournalLine = { version: number; repository: string } | { undo: Step } | { commit: Step[] };
@@ -35,7 +35,7 @@ export class Transaction {
   private gitLock: number | undefined;
 
   constructor(private readonly repository: string) {
-    this.file = statePath('journal', `${keyOf(repository)}-${this.id}.jsonl`);
+    this.file = statePath('journal', `${repositoryKey(repository)}-${this.id}.jsonl`);
   }
 
   /** Call it before the action that the step undoes. */

@@ -7,9 +7,9 @@ import type { Basis } from '../capture/basis';
 import { isExecutable, sameContent, type Version, versionAt } from '../capture/contents';
 import { attributeEntries } from '../git/attributes';
 import { type Entry, modes } from '../git/index-file';
-import { fileAt, type Name, nameToText } from '../git/names';
+import { fileAt, type Name, nameToText, nulSeparated } from '../git/names';
 import { writeEntries } from '../git/partial-index';
-import { runGit } from '../git/run';
+import { gitFields, runGit } from '../git/run';
 import { newId } from '../storage/ids';
 
 /** Both sides changing a larger file is a conflict. */
@@ -36,41 +36,63 @@ export interface Sides {
   theirs: Version;
 }
 
-async function mergeTexts(texts: Buffer[], scratch: string): Promise<Buffer | null> {
+export interface MergeContext {
+  basis: Basis;
+  name: Name;
+  scratch: string;
+  /** Git converts line endings in one of the checkouts. */
+  converts?: boolean;
+}
+
+async function mergeTexts(texts: Buffer[], options: string[], scratch: string): Promise<Buffer | null> {
   const files = texts.map(() => path.join(scratch, newId()));
   for (const [side, file] of files.entries()) fs.writeFileSync(file, texts[side] ?? '');
   const everyFailure = Array.from({ length: 255 }, (_, code) => code + 1);
-  const { code, stdout } = await runGit(scratch, ['merge-file', '--stdout', '--quiet', ...files], {
+  const { code, stdout } = await runGit(scratch, ['merge-file', '--stdout', '--quiet', ...options, ...files], {
     expect: everyFailure,
   });
   return code === 0 ? stdout : null;
+}
+
+/** What the file's `merge` attribute asks for. Null if that is not a merge of lines, such as a driver of the user's. */
+async function optionsFor({ basis: { checkout, config }, name }: MergeContext): Promise<string[] | null> {
+  const [, , driver] = await gitFields(checkout.root, ['check-attr', '-z', '--stdin', 'merge'], {
+    input: nulSeparated([name]),
+  });
+  if (driver === 'unset' || driver === 'binary' || config.has(`merge.${driver}.driver`)) return null;
+  return driver === 'union' ? ['--union'] : [];
 }
 
 const withEndings = (text: Buffer, ending: string) =>
   Buffer.from(text.toString('latin1').replace(/\r?\n/g, ending), 'latin1');
 
 /** Where Git converts line endings, two checkouts of one file can differ in them. Ours are then kept. */
-async function mergeText({ base, ours, theirs }: Sides, scratch: string, converts: boolean): Promise<Buffer | null> {
+async function mergeText({ base, ours, theirs }: Sides, context: MergeContext): Promise<Buffer | null> {
+  const { scratch, converts } = context;
   const versions = [ours, base, theirs];
-  if (versions.some(({ content }) => content.kind === 'file' && content.size > largestMerged)) return null;
+  const options = await optionsFor(context);
+  if (!options || versions.some(({ content }) => content.kind === 'file' && content.size > largestMerged)) return null;
   const texts = await Promise.all(versions.map(({ file }) => fs.promises.readFile(file)));
-  const merged = await mergeTexts(texts, scratch);
-  if (merged || !converts || texts.some((text) => text.includes(0))) return merged;
+  const [ourEnding = '\n', ...others] = texts.map((text) => (text.includes('\r\n') ? '\r\n' : '\n'));
+  const differInEndings =
+    converts && others.some((ending) => ending !== ourEnding) && !texts.some((text) => text.includes(0));
+  if (!differInEndings) return mergeTexts(texts, options, scratch);
   const plain = await mergeTexts(
     texts.map((text) => withEndings(text, '\n')),
+    options,
     scratch,
   );
-  return plain && withEndings(plain, texts[0]?.includes('\r\n') ? '\r\n' : '\n');
+  return plain && withEndings(plain, ourEnding);
 }
 
 /** Null for a conflict. Gives `ours` itself when that needs no change. */
-export async function mergeVersions(sides: Sides, scratch: string, converts = false): Promise<Version | null> {
+export async function mergeVersions(sides: Sides, context: MergeContext): Promise<Version | null> {
   const { base, ours, theirs } = sides;
   if ((await sameVersion(base, theirs)) || (await sameVersion(ours, theirs))) return ours;
   if (await sameVersion(base, ours)) return theirs;
   if (base.content.kind !== 'file' || ours.content.kind !== 'file' || theirs.content.kind !== 'file') return null;
 
-  const file = path.join(scratch, newId());
+  const file = path.join(context.scratch, newId());
   const whole = (await sameContent(base, ours))
     ? theirs
     : (await sameContent(base, theirs)) || (await sameContent(ours, theirs))
@@ -78,7 +100,7 @@ export async function mergeVersions(sides: Sides, scratch: string, converts = fa
       : null;
   if (whole) await fs.promises.copyFile(whole.file, file);
   else {
-    const merged = await mergeText(sides, scratch, converts);
+    const merged = await mergeText(sides, context);
     if (!merged) return null;
     fs.writeFileSync(file, merged);
   }

@@ -66,7 +66,10 @@ export async function ontoCommit(
     if (sameBlob(entry, after)) return entry;
     if (sameBlob(entry, before)) return after && { ...entry, ...after };
     if (!entry || [entry, before, after].some((side) => side?.mode === modes.submodule)) return undefined;
-    const merged = await mergeVersions({ base: baseOf(name), ours: stagedOf(name), theirs: theirsOf(name) }, scratch);
+    const merged = await mergeVersions(
+      { base: baseOf(name), ours: stagedOf(name), theirs: theirsOf(name) },
+      { basis, name, scratch },
+    );
     return merged?.content.kind === 'file' ? { ...entry, ...(await store(basis, name, merged)) } : undefined;
   }
 
@@ -74,7 +77,7 @@ export async function ontoCommit(
     const { name } = file;
     if (file.incidental && !file.untracked) return void files.delete(name);
     const ours = file.kind === 'absent' ? absent : { content: file, file: source.locate(name) };
-    const merged = await mergeVersions({ base: baseOf(name), ours, theirs: theirsOf(name) }, scratch);
+    const merged = await mergeVersions({ base: baseOf(name), ours, theirs: theirsOf(name) }, { basis, name, scratch });
     if (!merged) return void conflicts.push(name);
     const tracked = index.has(name) ? index.get(name)?.entry : change.after;
     if (merged.content.kind === 'absent' && !tracked) files.delete(name);

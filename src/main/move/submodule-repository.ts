@@ -7,14 +7,14 @@ import { type Scan, scanOf } from '../capture/scan';
 import { storeFiles } from '../capture/store';
 import { namesIn, walk } from '../capture/walk';
 import { cleanWork } from '../capture/work';
-import { type Checkout, openCheckout } from '../git/checkout';
+import { type Checkout, findCheckout, pointAt } from '../git/checkout';
 import { emptyIndex } from '../git/index-file';
 import { fileAt, type Name, nameToText } from '../git/names';
 import { readPosition } from '../git/refs';
 import { runGit } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import { linkOrCopy } from '../system/copy';
-import { isInside, lstat } from '../system/files';
+import { isInside, lstat, readIfPresent } from '../system/files';
 import { rename } from '../system/rename';
 
 /** Copies a submodule's repository without touching the network. Objects never change, so they are linked. */
@@ -46,13 +46,48 @@ async function submoduleName(parent: Checkout, folder: string): Promise<string> 
   return name && isInside('/modules', path.join('/modules', name)) ? name : folder;
 }
 
-export const submoduleGitDir = async (parent: Checkout, name: Name) =>
+const submoduleGitDir = async (parent: Checkout, name: Name) =>
   path.join(parent.gitDir, 'modules', await submoduleName(parent, nameToText(name)));
 
-export function attachSubmodule(root: string, gitDir: string): Checkout {
+const configsNamingFolder = (gitDir: string) =>
+  ['config', 'config.worktree']
+    .map((name) => path.join(gitDir, name))
+    .filter((file) => /^\s*worktree\s*=/m.test(readIfPresent(file)?.toString() ?? ''));
+
+/** The submodules that have a repository in this checkout's Git folder and have not been deinitialised. */
+export async function initialisedSubmodules(parent: Checkout) {
+  const { index } = await readBasis(parent);
+  const names = new Set(index.submodules.map((position) => index.name(position)));
+  const all = await Promise.all(
+    Array.from(names, async (name) => ({
+      root: displayPath(parent.root, name),
+      gitDir: await submoduleGitDir(parent, name),
+    })),
+  );
+  return all.filter(({ gitDir }) => configsNamingFolder(gitDir).length > 0);
+}
+
+/** Points a submodule's folder and its repository at each other. */
+export async function attachSubmodule(parent: Checkout, root: string, gitDir: string): Promise<Checkout> {
+  const named = configsNamingFolder(gitDir);
+  for (const file of named.length > 0 ? named : [path.join(gitDir, 'config')])
+    await runGit(parent.root, ['config', '--file', file, 'core.worktree', path.relative(gitDir, root)], {
+      outlive: true,
+    });
   fs.mkdirSync(root, { recursive: true });
-  fs.writeFileSync(path.join(root, '.git'), `gitdir: ${path.relative(root, gitDir)}\n`);
-  return openCheckout(root);
+  return pointAt(root, path.relative(root, gitDir));
+}
+
+/** Those links are relative, so they break when a worktree and its repository are moved apart. */
+export async function reattachSubmodules(parent: Checkout): Promise<void> {
+  if (!lstat(path.join(parent.gitDir, 'modules'))) return;
+  for (const { root, gitDir } of await initialisedSubmodules(parent)) {
+    if (!lstat(path.join(root, '.git'))?.isFile()) continue;
+    const linked = findCheckout(root);
+    const named = configsNamingFolder(gitDir).map((file) => fs.readFileSync(file, 'utf8'));
+    const isWhole = linked && named.every((text) => text.includes(path.relative(gitDir, root)));
+    await reattachSubmodules(isWhole ? linked : await attachSubmodule(parent, root, gitDir));
+  }
 }
 
 /** Gives the submodule a repository and an empty checkout. An undo leaves the repository, where someone may have committed. */
@@ -65,11 +100,6 @@ export async function initialise(transaction: Transaction, parent: Checkout, nam
     await copyRepository(from, draft);
     rename(draft, gitDir);
   }
-  await runGit(
-    parent.root,
-    ['config', '--file', path.join(gitDir, 'config'), 'core.worktree', path.relative(gitDir, root)],
-    { outlive: true },
-  );
   // An index left from an earlier checkout describes files that are no longer there.
   const [index, earlier] = [path.join(gitDir, 'index'), path.join(gitDir, `coppice-${transaction.id}.index`)];
   if (lstat(index)) {
@@ -78,7 +108,7 @@ export async function initialise(transaction: Transaction, parent: Checkout, nam
     transaction.onCommit({ do: 'rename', from: earlier, to: `${index}.earlier` });
   }
   transaction.onUndo({ do: 'delete', path: path.join(root, '.git') });
-  const basis = await readBasis(attachSubmodule(root, gitDir));
+  const basis = await readBasis(await attachSubmodule(parent, root, gitDir));
   const branch = (await readPosition(basis.checkout))?.branch ?? null;
   return scanOf({ ...basis, index: emptyIndex(basis.index.hashLength) }, cleanWork(gitDir, { head: '', branch }));
 }

@@ -1,5 +1,6 @@
 // Each checkout has its own repository for a submodule, so a move carries commits between them and then recurses.
 import fs from 'node:fs';
+import path from 'node:path';
 import { cannotCapture, displayPath } from '../capture/contents';
 import { pin, pinOf } from '../capture/pins';
 import type { Scan } from '../capture/scan';
@@ -27,6 +28,14 @@ export interface SubmodulePlan {
   recorded: string[];
 }
 
+/** Git keeps each submodule's repository under its name, which tells two apart that have had the same path. */
+function areDifferentModules(...both: Work[]): boolean {
+  const [first, second] = both.map(
+    ({ repository }) => path.basename(repository) !== '.git' && /.*[/\\]modules[/\\](.+)/.exec(repository)?.[1],
+  );
+  return Boolean(first && second) && first !== second;
+}
+
 export async function planSubmodules({ scan, target, differences }: MovePlan): Promise<SubmodulePlan[]> {
   const names = new Set([...scan.submodules.keys(), ...target.work.submodules.map(({ name }) => name)]);
   const plans: SubmodulePlan[] = [];
@@ -46,6 +55,11 @@ export async function planSubmodules({ scan, target, differences }: MovePlan): P
     }
     if (source && !inner && lstat(scan.locate(`${name}/.git`)))
       throw tiedToItsPath(displayPath(scan.checkout.root, name));
+    if (source && inner && areDifferentModules(source.work, inner.work)) {
+      const cause =
+        'another submodule is taking its place. Commit and push its work, then run git submodule deinit on it.';
+      throw cannotCapture(displayPath(scan.checkout.root, name), cause);
+    }
     const committed = target.work.index.find((change) => change.name === name)?.head?.oid;
     const recorded = [wanted.entry.oid, ...(committed ? [committed] : [])];
     if (source) plans.push({ name, scan: inner, target: source, recorded });

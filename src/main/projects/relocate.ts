@@ -1,12 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
+import { followStays } from '../capture/checkout-notes';
 import { repointCaptures } from '../capture/store';
 import { openCheckout } from '../git/checkout';
 import { findCommit } from '../git/refs';
 import { runGit } from '../git/run';
+import { listWorktrees } from '../git/worktree-list';
 import { setAsides } from '../handoff/set-aside-store';
 import { withRepositoryLock } from '../journal/repository-lock';
+import { reattachSubmodules } from '../move/submodule-repository';
 import { reverts } from '../review/revert-store';
 import { threads } from '../threads/store';
 import { spares, worktrees } from '../worktrees/store';
@@ -14,19 +17,22 @@ import { absorb } from './absorb';
 import { requireFolder, rootFor } from './add';
 import { getProject, listProjects, type ProjectRecord, updateProject } from './store';
 
-/** Repairs the links between a moved repository and its worktrees, and the records that name it. */
-async function reconnect(project: ProjectRecord, root: string): Promise<void> {
+const differentRepository = ({ name }: ProjectRecord, root: string) =>
+  new CoppiceError(
+    'not_a_repository',
+    `${root} is a different repository from ${name}'s. Add it as a project of its own.`,
+  );
+
+/** Repairs the links between a moved repository, or a moved permanent worktree, and the rest. Then the records. */
+async function reconnect(project: ProjectRecord, oldRoot: string, root: string): Promise<void> {
   const checkout = openCheckout(root);
   const { repository } = checkout;
   const known = threads.list().find((thread) => thread.projectId === project.id && thread.base)?.base?.commit;
-  if (known && !(await findCommit(checkout, known))) {
-    throw new CoppiceError(
-      'not_a_repository',
-      `${root} is a different repository from ${project.name}'s. Add it as a project of its own.`,
-    );
-  }
+  if (known && !(await findCommit(checkout, known))) throw differentRepository(project, root);
   await withRepositoryLock(repository, async () => {
-    const old = worktrees.list().find((worktree) => worktree.projectId === project.id)?.repository;
+    const old = worktrees
+      .list()
+      .find((worktree) => worktree.projectId === project.id || worktree.path === oldRoot)?.repository;
     if (old && old !== repository && fs.existsSync(old)) {
       throw new CoppiceError(
         'usage',
@@ -39,15 +45,19 @@ async function reconnect(project: ProjectRecord, root: string): Promise<void> {
       .filter((spare) => !fs.existsSync(spare.repository) && spare.projectId === project.id);
     const folders = [...moved, ...movedSpares]
       .map((worktree) => worktree.path)
-      .filter((folder) => fs.existsSync(folder));
-    await runGit(root, ['worktree', 'repair', ...folders]);
+      .filter((folder) => fs.existsSync(path.join(folder, '.git')));
+    const registered = new Set((await listWorktrees(checkout)).map((listed) => listed.path));
+    const linked = folders.filter((folder) => registered.has(folder));
+    if (folders.length > 0 && linked.length === 0) throw differentRepository(project, root);
+    await runGit(root, ['worktree', 'repair', ...linked]);
+    for (const folder of [root, ...linked]) await reattachSubmodules(openCheckout(folder));
     for (const { id, path: folder } of moved)
-      worktrees.update(id, { repository, path: folder === project.root ? root : folder });
+      worktrees.update(id, { repository, path: folder === oldRoot ? root : folder });
     for (const { id } of movedSpares) spares.update(id, { repository });
-    for (const { id, path: folder } of setAsides.list())
-      if (folder === project.root) setAsides.update(id, { path: root });
-    for (const revert of reverts.list()) if (revert.root === project.root) reverts.update(revert.id, { root });
-    repointCaptures(old ?? path.join(project.root ?? project.path, '.git'), repository);
+    for (const { id, path: folder } of setAsides.list()) if (folder === oldRoot) setAsides.update(id, { path: root });
+    for (const revert of reverts.list()) if (revert.root === oldRoot) reverts.update(revert.id, { root });
+    followStays(oldRoot, root);
+    if (old !== repository) repointCaptures(old ?? path.join(oldRoot, '.git'), repository);
   });
 }
 
@@ -58,7 +68,7 @@ export async function relocateProject(id: string, given: string): Promise<Projec
   if (project.root && !root)
     throw new CoppiceError('not_a_repository', `${folder} is not in a Git repository, as ${project.name} was.`);
   const twin = listProjects().find((other) => other.path === folder && other.id !== id);
-  if (root && project.root) await reconnect(project, root);
+  if (root && project.root) await reconnect(project, project.root, root);
   if (twin) await absorb(id, twin);
   for (const thread of threads.list()) if (thread.projectId === id) threads.update(thread.id, { projectPath: folder });
   return updateProject(id, { path: folder, root });

@@ -4,15 +4,16 @@ import { CoppiceError } from '../../shared/errors';
 import { emit } from '../events';
 import { findCheckout } from '../git/checkout';
 import { configFile } from '../storage/config-file';
+import { storedFolder } from '../storage/stored-paths';
 import { threads } from '../threads/store';
 import { enclosingRoot } from './locate';
 
 const projectRecord = z.looseObject({
   id: z.string(),
   name: z.string(),
-  path: z.string(),
+  path: storedFolder,
   /** The top of its checkout. Null without Git. */
-  root: z.nullable(z.string()),
+  root: z.nullable(storedFolder),
   parentId: z.nullable(z.string()),
   /** Taken off the list. The record stays so that its threads come back with the folder. */
   hidden: z.boolean(),

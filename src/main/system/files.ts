@@ -30,6 +30,15 @@ export const listFolder = (folder: string) => ifPresent(folder, () => fs.readdir
 
 export const realPath = (file: string) => unlessAbsent(() => fs.realpathSync.native(file));
 
+export function isReadable(file: Buffer): boolean {
+  try {
+    fs.accessSync(file, fs.constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function makePrivateFolder(folder: string): void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
 }

@@ -23,7 +23,8 @@ export const folderIn = (root: string, project: ProjectRecord) =>
 
 export function localPlace(project: ProjectRecord): Place {
   if (!fs.existsSync(project.path)) {
-    const message = `The folder of ${project.name} is missing: ${project.path}. Locate it, or put it back there.`;
+    const wayOut = project.parentId ? 'Restore it, or locate it if it was moved.' : 'Locate it, or put it back there.';
+    const message = `The folder of ${project.name} is missing: ${project.path}. ${wayOut}`;
     throw new CoppiceError('project_missing', message, { path: project.path });
   }
   return { cwd: project.path, checkout: project.root ? findCheckout(project.root) : null, project, worktree: null };

@@ -11,7 +11,7 @@ import { home } from '../storage/paths';
 import { freeBytes, nearestExisting } from '../system/disk';
 import { transcriptDamage } from '../transcripts/store';
 import { worktreeRoot } from '../worktrees/register';
-import { worktrees } from '../worktrees/store';
+import { type WorktreeRecord, worktrees } from '../worktrees/store';
 import { damageFinding, findProblems } from './problems';
 
 async function checkGit(): Promise<Finding> {
@@ -46,6 +46,12 @@ function checkFolder(topic: string, folder: string): Finding {
     : { level: 'warning', topic, message, advice: 'Free some space, for example by deleting old snapshots.' };
 }
 
+function adviceFor({ repository, kind }: WorktreeRecord): string {
+  if (!fs.existsSync(path.join(repository, 'HEAD'))) return 'Its repository is missing too. Locate the project first.';
+  if (kind === 'permanent') return 'If it was deleted, run coppice worktree restore FOLDER.';
+  return 'If it was moved, run coppice locate ID FOLDER. If it was deleted, run coppice restore ID.';
+}
+
 function findMissing(): Finding[] {
   const projects = listProjects().filter((project) => !project.hidden && !fs.existsSync(project.path));
   const gone = worktrees.list().filter((worktree) => !worktree.removal && !findCheckout(worktree.path));
@@ -60,15 +66,7 @@ function findMissing(): Finding[] {
     ...projects.map((project) =>
       warning('Projects', project.path, `If it was moved, run coppice project locate ${project.id} FOLDER.`),
     ),
-    ...gone.map((worktree) =>
-      warning(
-        'Worktrees',
-        worktree.path,
-        fs.existsSync(path.join(worktree.repository, 'HEAD'))
-          ? 'If it was moved, run coppice locate ID FOLDER. If it was deleted, run coppice restore ID.'
-          : 'Its repository is missing too. Locate the project first.',
-      ),
-    ),
+    ...gone.map((worktree) => warning('Worktrees', worktree.path, adviceFor(worktree))),
   ];
 }
 

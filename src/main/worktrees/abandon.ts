@@ -6,7 +6,7 @@ import { pin } from '../capture/pins';
 import { walk } from '../capture/walk';
 import { cleanWork, type IndexChange } from '../capture/work';
 import { attributesFile } from '../git/attributes';
-import { type Checkout, findCheckout } from '../git/checkout';
+import { type Checkout, findCheckout, pointAt } from '../git/checkout';
 import { type IndexFile, readIndex } from '../git/index-file';
 import { baseOf, fileAt, type Name, parentOf } from '../git/names';
 import { type Entries, modifiedAmong } from '../git/partial-index';
@@ -17,7 +17,6 @@ import { deleteTree } from '../system/delete';
 import { listFolder, lstat } from '../system/files';
 import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
-import { pointAt } from './register';
 
 export interface Unfinished {
   /** Each place that the worktree and its Git folder may have reached. */

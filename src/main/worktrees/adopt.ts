@@ -1,17 +1,15 @@
-// Worktrees that Coppice did not make, or that were moved behind its back. It works in them and never removes them.
-import fs from 'node:fs';
 import { CoppiceError } from '../../shared/errors';
-import { type Checkout, openCheckout } from '../git/checkout';
+import { followStays } from '../capture/checkout-notes';
+import { type Checkout, findCheckout, link, openCheckout, registeredFolder } from '../git/checkout';
 import { requirePosition } from '../git/refs';
 import { withRepositoryLock } from '../journal/repository-lock';
+import { reattachSubmodules } from '../move/submodule-repository';
 import { requireFolder } from '../projects/add';
 import { enclosingRoot } from '../projects/locate';
 import { getProject, type ProjectRecord } from '../projects/store';
 import { newId } from '../storage/ids';
-import { readIfPresent } from '../system/files';
 import { localPlace, requireCheckout } from '../threads/place';
 import { threads } from '../threads/store';
-import { link } from './register';
 import { newWorktreeRecord } from './reserve';
 import { spares, type WorktreeRecord, worktrees } from './store';
 
@@ -40,6 +38,18 @@ export async function adoptWorktree(project: ProjectRecord, given: string): Prom
   });
 }
 
+function requireFree(record: WorktreeRecord, root: string): void {
+  if (!record.removal && findCheckout(record.path)) {
+    const message = `This thread's worktree is not missing. It is at ${record.path}.`;
+    throw new CoppiceError('usage', message, { path: record.path });
+  }
+  const live = worktrees.list().filter(({ id, removal }) => id !== record.id && !removal);
+  if ([...live, ...spares.list()].some(({ path }) => path === root)) {
+    const message = `${root} is another of Coppice's worktrees. Choose the folder that this thread's worktree was moved to.`;
+    throw new CoppiceError('usage', message, { path: root });
+  }
+}
+
 export async function relocateWorktree(threadId: string, given: string): Promise<void> {
   const thread = threads.get(threadId);
   if (!thread.worktreeId)
@@ -48,11 +58,14 @@ export async function relocateWorktree(threadId: string, given: string): Promise
       `Thread ${threadId} has no worktree to locate. If its project was moved, run coppice project locate.`,
     );
   const record = worktrees.get(thread.worktreeId);
-  const { root, gitDir, repository } = linkedWorktreeAt(getProject(thread.projectId), given);
-  await withRepositoryLock(repository, () => {
-    const registered = readIfPresent(`${gitDir}/gitdir`)?.toString().trim() ?? '';
+  const checkout = linkedWorktreeAt(getProject(thread.projectId), given);
+  const { root, gitDir, repository } = checkout;
+  await withRepositoryLock(repository, async () => {
+    requireFree(record, root);
     // After a plain `mv`, Git still has the old place on record.
-    if (!fs.existsSync(registered)) link(root, gitDir);
+    if (!findCheckout(registeredFolder(gitDir) ?? '')) link(root, gitDir);
+    await reattachSubmodules(checkout);
+    followStays(record.path, root);
     worktrees.update(record.id, {
       path: root,
       kind: record.kind === 'managed' ? 'adopted' : record.kind,

@@ -1,4 +1,4 @@
-import { deleteSnapshot, removeByHand, restoreSnapshot } from '../cleanup/by-hand';
+import { deleteSnapshot, removeByHand, restoreByHand, restoreSnapshot } from '../cleanup/by-hand';
 import { belongsToRun, liveWorktrees } from '../cleanup/retention';
 import type { Handlers } from '../operation';
 import { viewProject } from '../projects/handlers';
@@ -17,6 +17,7 @@ export const handlers: Handlers<'worktree'> = {
   createPermanent: async ({ projectId, name, base }, operation) =>
     viewProject(await createPermanent(projectId, name, base, operation)),
   remove: ({ path }, operation) => removeByHand(path, operation),
+  restore: ({ path, noSetup }, operation) => restoreByHand(path, operation, noSetup),
   relocate: ({ threadId, path }) => relocateWorktree(threadId, path),
   snapshots: listSnapshots,
   restoreSnapshot: ({ id, noSetup }, operation) => restoreSnapshot(id, operation, noSetup),

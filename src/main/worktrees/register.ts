@@ -8,7 +8,7 @@ import { changedMeanwhile } from '../capture/changed';
 import { findConverted } from '../capture/conversions';
 import { scanOf } from '../capture/scan';
 import { cleanWork } from '../capture/work';
-import { type Checkout, openCheckout } from '../git/checkout';
+import { type Checkout, link } from '../git/checkout';
 import { parallelCheckout } from '../git/partial-index';
 import { runGit } from '../git/run';
 import type { Transaction } from '../journal/transaction';
@@ -48,21 +48,6 @@ export function newSite(transaction: Transaction, name: string): Site {
     }
   }
   throw new CoppiceError('limit_exceeded', `${root} has no free folder names left. Choose another worktrees.root.`);
-}
-
-const slashed = (file: string) => file.replaceAll(path.sep, '/');
-
-export function pointAt(root: string, gitDir: string): Checkout {
-  // On Windows the file is hidden, and a hidden file cannot be opened for overwriting.
-  fs.rmSync(path.join(root, '.git'), { force: true });
-  fs.writeFileSync(path.join(root, '.git'), `gitdir: ${slashed(gitDir)}\n`);
-  return openCheckout(root);
-}
-
-/** Points a worktree and its Git folder at each other. */
-export function link(root: string, gitDir: string): Checkout {
-  fs.writeFileSync(path.join(gitDir, 'gitdir'), `${slashed(root)}/.git\n`);
-  return pointAt(root, gitDir);
 }
 
 export interface Site {

@@ -2,14 +2,14 @@
 
 import path from 'node:path';
 import { type Scan, scanOf } from '../capture/scan';
-import type { Checkout } from '../git/checkout';
+import { type Checkout, link } from '../git/checkout';
 import type { Transaction } from '../journal/transaction';
 import type { Operation } from '../operation';
 import type { ProjectRecord } from '../projects/store';
 import { formatVersion } from '../storage/json-file';
 import { removeIfEmpty } from '../system/delete';
 import { rename } from '../system/rename';
-import { abandonOnUndo, checkOut, gitDirOf, link, moveToSite, newSite, register, type Site } from './register';
+import { abandonOnUndo, checkOut, gitDirOf, moveToSite, newSite, register, type Site } from './register';
 import { type Spare, suits } from './spare';
 import { spares, type WorktreeRecord } from './store';
 

@@ -1,13 +1,14 @@
 import * as z from 'zod/mini';
 import { removalReasons } from '../../shared/model';
 import { recordFolder } from '../storage/records';
+import { storedFolder, storedSite } from '../storage/stored-paths';
 
 const worktreeRecord = z.looseObject({
   version: z.number(),
   id: z.string(),
   projectId: z.string(),
-  repository: z.string(),
-  path: z.string(),
+  repository: storedFolder,
+  path: storedSite,
   /** `adopted` was made by hand or by another tool. Coppice only works in it. */
   kind: z.enum(['managed', 'permanent', 'adopted']),
   /** The thread that it was made for, which need not work in it. */
@@ -30,6 +31,8 @@ const worktreeRecord = z.looseObject({
   head: z.string(),
   /** The branch that Coppice last put it on. */
   branch: z.optional(z.nullable(z.string())),
+  /** Where its thread had got to in Local when Put back ended the visit. Restore goes on from there. */
+  resumeAt: z.optional(z.nullable(z.object({ head: z.string(), branch: z.nullable(z.string()) }))),
   createdAt: z.number(),
   lastUsedAt: z.number(),
 });
@@ -44,8 +47,8 @@ const spareRecord = z.object({
   id: z.string(),
   worktreeId: z.string(),
   projectId: z.string(),
-  repository: z.string(),
-  path: z.string(),
+  repository: storedFolder,
+  path: storedSite,
   head: z.string(),
   /** A digest of the settings that shaped its files. */
   recipe: z.string(),

@@ -45,6 +45,8 @@ export const worktree = {
   createPermanent: returning<Project>().from({ projectId: id, name: z.string(), base: z.optional(z.string()) }),
   /** Snapshots and removes a managed or permanent worktree, or drops a spare. */
   remove: returning().from({ path: z.string() }),
+  /** Brings back the worktree that was at this path, whether it was removed or deleted outside Coppice. */
+  restore: returning().from({ path: z.string(), noSetup: z.optional(z.boolean()) }),
   /** Reconnects a thread to its worktree after the folder was moved outside Coppice. */
   relocate: returning().from({ threadId: id, path: z.string() }),
   snapshots: returning<SnapshotRow[]>().from({}),

@@ -1,0 +1,90 @@
+// What a snapshot gains after it was taken, from one last look at the removed folder.
+import { displayPath } from '../capture/contents';
+import { captureFolder, readCapture, storeFiles, whatRemains } from '../capture/store';
+import { rebuildableIn, repositoriesIn, walk } from '../capture/walk';
+import { byName, type Source, sameStamp, type WorkFile } from '../capture/work';
+import { fileAt, foldersAbove, isWithin, type Name } from '../git/names';
+import { gitText } from '../git/run';
+import { readSettings } from '../settings/store';
+import { withLock } from '../storage/locks';
+import { deleteTree } from '../system/delete';
+import { lstat } from '../system/files';
+import { inSlices } from '../system/slices';
+import { snapshots, trash } from './store';
+
+/** A clone that a tool made has neither commits of its own nor edits. One that Git cannot read is kept. */
+async function holdsOwnWork(clone: string): Promise<boolean> {
+  const questions = [
+    ['rev-list', '--max-count=1', '--branches', 'HEAD', '--glob=refs/stas[h]', '--not', '--remotes', '--tags'],
+    ['diff', '--name-only', 'HEAD', '--'],
+  ];
+  const answers = await Promise.all(questions.map((args) => gitText(clone, args).catch(() => 'unknown')));
+  return answers.some(Boolean);
+}
+
+/**
+ * Finds what no scan could have seen: a file saved just before the rename or through a handle that was still open,
+ * an empty folder, a `.git` folder among tracked files, and someone's work in a clone inside a rebuildable folder.
+ */
+async function findUnsaved(folder: string, snapshotId: string, since: number): Promise<WorkFile[]> {
+  const saved = byName(readCapture(snapshotId).work.files);
+  const isRebuildable = rebuildableIn(folder, readSettings()['snapshots.rebuildable']);
+  const holdsSaved = new Set([...saved.keys()].flatMap((name) => [...foldersAbove(name)]));
+  const unsaved: WorkFile[] = [];
+  const passedOver: Name[] = [];
+  await inSlices(
+    walk(folder, '', (name) => !holdsSaved.has(name) && isRebuildable(name) && passedOver.push(name) > 0),
+    (file) => {
+      const copy = saved.get(file.name);
+      if (file.name === '.git' || (copy && ('ino' in file ? 'ino' in copy && sameStamp(file, copy) : true))) return;
+      const changedAt = file.kind === 'file' ? file.ctimeMs : file.kind === 'link' ? file.mtimeMs : Infinity;
+      if (copy || changedAt >= since || file.name.split('/').includes('.git')) unsaved.push(file);
+    },
+  );
+  for (const name of await repositoriesIn(folder, passedOver))
+    if (await holdsOwnWork(displayPath(folder, name)))
+      await inSlices(walk(folder, name, isRebuildable), (file) => unsaved.push(file));
+  return unsaved;
+}
+
+/** Adds those files to the snapshot. Restore calls it too, since it may come before the trash is emptied. */
+export const sweep = (id: string) =>
+  withLock('sweep', async () => {
+    const record = trash.find(id);
+    if (!record?.sweep) return;
+    const { snapshotId, since } = record.sweep;
+    const unsaved = lstat(captureFolder(snapshotId)) ? await findUnsaved(record.path, snapshotId, since) : [];
+    if (unsaved.length > 0) {
+      await deleteTree(captureFolder(snapshotId, 'late'));
+      await storeFiles(unsaved, (name) => fileAt(record.path, name), captureFolder(snapshotId, 'late'), {});
+    }
+    trash.update(id, { sweep: null });
+  });
+
+/** The snapshot's work, with the files that were written after it was taken. */
+export async function snapshotSource(id: string, warnings: string[]): Promise<Source> {
+  for (const record of trash.list()) if (record.sweep?.snapshotId === id) await sweep(record.id);
+  const capture = readCapture(id);
+  const late = captureFolder(id, 'late');
+  const foldersOf = (files: Iterable<WorkFile>) => new Set([...files].flatMap(({ name }) => [...foldersAbove(name)]));
+  let found = Array.from(walk(late, ''), (file): WorkFile => ({ ...file, untracked: true }));
+  // What a cleanup script changed or emptied must not come back so, but it is unlikely to have made a repository.
+  if (snapshots.findReadable(id)?.cleanedUp) {
+    const clones = new Set(found.flatMap(({ name }) => /^(.+?)\/\.git(\/|$)/.exec(name)?.[1] ?? []));
+    const [saved, holdsSaved] = [byName(capture.work.files), foldersOf(capture.work.files)];
+    found = found.filter(
+      ({ name, kind }) => !saved.has(name) && !holdsSaved.has(name) && (kind === 'folder' || isWithin(clones, name)),
+    );
+  }
+  const newer = byName(found);
+  const [newerNames, newerFolders] = [new Set(newer.keys()), foldersOf(found)];
+  const older = capture.work.files.filter(({ name, kind }) =>
+    kind === 'absent' ? !newer.has(name) : !isWithin(newerNames, name) && !newerFolders.has(name),
+  );
+  const { source, warning } = await whatRemains({
+    work: { ...capture.work, files: [...older, ...found] },
+    locate: (name) => (newer.has(name) ? fileAt(late, name) : capture.locate(name)),
+  });
+  if (warning) warnings.push(warning);
+  return source;
+}

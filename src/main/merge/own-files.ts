@@ -1,0 +1,138 @@
+// Merges the files of one checkout, without its submodules, into another's.
+import { isSparse } from '../capture/basis';
+import { describe, passesLink, type Version } from '../capture/contents';
+import type { Scan } from '../capture/scan';
+import { byName, type Source, type WorkFile } from '../capture/work';
+import { type Name, parentOf } from '../git/names';
+import { type Difference, findDifferences, isPresent, type PathState } from '../move/differences';
+import { inSlices } from '../system/slices';
+import { absent, materialise, mergeVersions, type Sides, sameVersion } from './files';
+import { findRenames } from './renames';
+
+/** Looks up files as they are in a checkout. Those outside its sparse patterns are read from Git. */
+async function liveVersions(scan: Scan, names: Name[], scratch: string): Promise<(name: Name) => Version> {
+  const files = byName(scan.work.files);
+  const stateOf = (name: Name): PathState => ({ entry: scan.index.find(name), file: files.get(name) });
+  const offDisk = (name: Name) => isSparse(scan) && !files.has(name) && !isPresent(stateOf(name), true);
+  const fromGit = await materialise(
+    scan,
+    names.filter(offDisk).map((name) => [name, scan.index.find(name)]),
+    scratch,
+  );
+  return (name) => {
+    if (offDisk(name)) return fromGit(name);
+    const content =
+      files.get(name) ?? (passesLink(scan.checkout.root, parentOf(name)) ? null : describe(scan.locate(name)));
+    return content && content.kind !== 'absent' && content.kind !== 'folder'
+      ? { content, file: scan.locate(name) }
+      : absent;
+  };
+}
+
+/** The files that a checkout has and the base lacks. `differences` lead from the checkout back to the base. */
+async function addedFiles(scan: Scan, differences: Difference[], scratch: string): Promise<Map<Name, Version>> {
+  const names = differences
+    .filter(({ now, wanted }) => isPresent(now, false) && !isPresent(wanted, false))
+    .map(({ name }) => name);
+  const versionOf = await liveVersions(scan, names, scratch);
+  return new Map(names.map((name) => [name, versionOf(name)]));
+}
+
+/** `git status` rewrites the index of a nested repository. Staging anything new would also have added an object. */
+function withoutRefreshedIndexes(names: Name[]): Name[] {
+  const isIndex = (name: Name) => name.endsWith('/.git/index');
+  const gitFolderOf = (name: Name) => /^.+\/\.git\//.exec(name)?.[0];
+  const changed = new Set(names.filter((name) => !isIndex(name)).map(gitFolderOf));
+  return names.filter((name) => !isIndex(name) || changed.has(gitFolderOf(name)));
+}
+
+interface Merge {
+  into: Scan;
+  from: Scan;
+  scratch: string;
+  /** The receiving checkout's files so far, and where the changed ones can be read. */
+  files: Map<Name, WorkFile>;
+  located: Map<Name, Buffer>;
+  conflicts: Map<Name, Sides>;
+}
+
+const mergeAt = ({ into, from, scratch }: Merge, name: Name, sides: Sides) =>
+  mergeVersions(sides, { basis: into, name, scratch, converts: into.converts || from.converts });
+
+function put({ into, files, located }: Merge, name: Name, { content, file }: Version): void {
+  const tracked = into.index.positionOf(name) !== null;
+  located.set(name, file);
+  if (content.kind === 'absent' && !tracked) files.delete(name);
+  else files.set(name, { ...content, name, untracked: !tracked, matchesIndex: false, incidental: false });
+}
+
+/** An edit follows its file when the other side has renamed it. */
+async function followRenames(merge: Merge, renamer: 'ours' | 'theirs', added: () => Promise<Map<Name, Version>>) {
+  const { conflicts, located, scratch } = merge;
+  const removed = [...conflicts].filter(([, sides]) => sides[renamer] === absent);
+  if (removed.length === 0) return;
+  const candidates = await added();
+  const renames = await findRenames(new Map(removed.map(([name, { base }]) => [name, base])), candidates, scratch);
+  for (const [name, sides] of removed) {
+    const newName = renames.get(name) ?? '';
+    const renamed = candidates.get(newName);
+    // The new name must be the renaming side's alone.
+    if (!renamed || conflicts.has(newName) || located.has(newName) !== (renamer === 'theirs')) continue;
+    const merged = await mergeAt(merge, newName, { ...sides, [renamer]: renamed });
+    if (!merged) continue;
+    conflicts.delete(name);
+    if (renamer === 'theirs') put(merge, name, absent);
+    if (renamer === 'theirs' || merged !== renamed) put(merge, newName, merged);
+  }
+}
+
+/** `differences` lead from `from` back to the base. */
+export async function mergeOwnFiles(into: Scan, from: Scan, base: Source, differences: Difference[], scratch: string) {
+  const names = differences.map(({ name }) => name);
+  const [committed, theirsOf, oursOf] = await Promise.all([
+    materialise(
+      from,
+      differences.map(({ name, wanted }) => [name, wanted.file ? null : wanted.entry]),
+      scratch,
+    ),
+    liveVersions(from, names, scratch),
+    liveVersions(into, names, scratch),
+  ]);
+  const merge: Merge = {
+    into,
+    from,
+    scratch,
+    files: byName(into.work.files),
+    located: new Map(),
+    conflicts: new Map(),
+  };
+  const { files, located, conflicts } = merge;
+
+  const changedFrom = new Map<Name, Version>();
+  await inSlices(differences, async ({ name, now, wanted }) => {
+    const captured =
+      wanted.file && wanted.file.kind !== 'folder' ? { content: wanted.file, file: base.locate(name) } : absent;
+    const earlier = wanted.file ? captured : committed(name);
+    if (now.file?.kind === 'folder' && !wanted.file && oursOf(name) === absent) return files.set(name, now.file);
+    // A file that the thread has come to ignore is not deleted, and what is in it now is private.
+    const isIgnored = !now.entry && !now.file && theirsOf(name) !== absent;
+    if (!isIgnored && !(await sameVersion(earlier, theirsOf(name)))) changedFrom.set(name, earlier);
+  });
+
+  await inSlices(withoutRefreshedIndexes([...changedFrom.keys()]), async (name) => {
+    const [earlier, there] = [changedFrom.get(name) ?? absent, oursOf(name)];
+    // An ignored file takes no part. If a change needs its place, the move refuses.
+    const isIgnored = there !== absent && into.index.positionOf(name) === null && !files.has(name);
+    const sides = { base: earlier, ours: isIgnored ? earlier : there, theirs: theirsOf(name) };
+    const merged = await mergeAt(merge, name, sides);
+    if (!merged) return conflicts.set(name, sides);
+    if (merged === sides.ours) return;
+    // It may be replaced if an earlier apply put exactly that there.
+    if (isIgnored && (await sameVersion(there, earlier)))
+      into.work.files.push({ ...there.content, name, untracked: true, incidental: true });
+    put(merge, name, merged);
+  });
+  await followRenames(merge, 'theirs', () => addedFiles(from, differences, scratch));
+  await followRenames(merge, 'ours', async () => addedFiles(into, await findDifferences(into, base.work), scratch));
+  return { files: [...files.values()], located, changed: [...located.keys()], conflicts: [...conflicts.keys()] };
+}
