@@ -13,9 +13,9 @@ export interface Basis {
 
 export const isSparse = ({ config }: Basis) => isOn(config, 'core.sparsecheckout');
 
-export async function readBasis(checkout: Checkout): Promise<Basis> {
+export async function readBasis(checkout: Checkout, known?: GitConfig): Promise<Basis> {
   const startedAt = Date.now();
   const stat = lstat(indexPath(checkout));
-  const config = await readConfig(checkout.root);
+  const config = known ?? (await readConfig(checkout.root));
   return { checkout, config, index: await readIndex(checkout, hashLengthOf(config), stat), startedAt };
 }

@@ -1,16 +1,9 @@
 // Finds files that Git calls unchanged although a checkout would not give their bytes back: a clean filter has
 // stripped something, or line endings were converted on the way in.
-import {
-  attributeEntries,
-  attributesFile,
-  conversionsOf,
-  onlyTheseAttributes,
-  outsideAttributes,
-} from '../git/attributes';
+import { attributeEntries, attributesFile, conversionsOf, outsideAttributes, writeUnder } from '../git/attributes';
 import { isOn } from '../git/config';
 import { field, modes } from '../git/index-file';
 import { baseOf, fileAt, type Name } from '../git/names';
-import { writeEntries } from '../git/partial-index';
 import { gitText } from '../git/run';
 import { keyOf } from '../storage/ids';
 import { withScratch } from '../storage/scratch';
@@ -24,9 +17,10 @@ import { describe, sameContent, versionAt } from './contents';
 function conversionRules({ checkout, config, index }: Basis, unstaged: Name[]): string | null {
   const files = new Set([...index.named(attributesFile), ...unstaged]);
   const texts = Array.from(files, (name) => readIfPresent(fileAt(checkout.root, name))?.toString() ?? '');
-  const rules = [outsideAttributes(checkout.repository, config), ...texts].join('\n').replace(/^\s*#.*/gm, '');
+  const rules = [outsideAttributes(checkout, config), ...texts].join('\n').replace(/^\s*#.*/gm, '');
   const autocrlf = config.get('core.autocrlf') === 'input' || isOn(config, 'core.autocrlf');
-  const inIndex = unstaged.flatMap((name) => index.find(name)?.oid ?? []);
+  const offDisk = [...files].filter((name) => !lstat(fileAt(checkout.root, name)));
+  const inIndex = [...unstaged, ...offDisk].flatMap((name) => index.find(name)?.oid ?? []);
   if (!autocrlf && inIndex.length === 0 && !/\s(text|eol|crlf|filter|ident|working-tree-encoding)\b/.test(rules))
     return null;
   return keyOf(`${rules} ${config.get('core.autocrlf')} ${config.get('core.eol')} ${unstaged.length} ${inIndex}`);
@@ -36,12 +30,14 @@ function conversionRules({ checkout, config, index }: Basis, unstaged: Name[]): 
  * Sorts names by how their checkout differs from their blob. A checkout follows the attributes in the index, but those
  * on disk decide what a filter may have hidden.
  */
-async function classify(basis: Basis, names: Name[], hasUnstagedAttributes: boolean) {
+async function classify(basis: Basis, names: Name[], hasUnstagedAttributes: boolean, onceFiltered: Set<Name>) {
   const kinds = { filtered: [] as Name[], crlf: [] as Name[], plain: [] as Name[], lfs: [] as Name[] };
   const onDisk = await conversionsOf(basis, names);
   const inIndex = hasUnstagedAttributes ? await conversionsOf(basis, names, attributeEntries(basis.index)) : onDisk;
   await inSlices(names.entries(), ([at, name]) =>
-    kinds[onDisk[at]?.kind === 'filtered' ? 'filtered' : (inIndex[at]?.kind ?? 'plain')].push(name),
+    kinds[onDisk[at]?.kind === 'filtered' || onceFiltered.has(name) ? 'filtered' : (inIndex[at]?.kind ?? 'plain')].push(
+      name,
+    ),
   );
   return kinds;
 }
@@ -66,7 +62,7 @@ async function differFromCheckout(basis: Basis, names: Name[]): Promise<Name[]> 
   if (names.length === 0) return differing;
   return withScratch(async (scratch) => {
     const entries = new Map(names.map((name) => [name, index.entry(index.seek(name))]));
-    await writeEntries(checkout, entries, await onlyTheseAttributes(checkout, attributeEntries(index), names), scratch);
+    await writeUnder(basis, attributeEntries(index), entries, scratch);
     await inSlices(names, async (name) => {
       const file = fileAt(checkout.root, name);
       const content = describe(file);
@@ -84,8 +80,9 @@ export async function findConverted(basis: Basis, changed: Name[], untracked: Na
   const { checkout, index } = basis;
   const unstaged = [...changed, ...untracked].filter((name) => baseOf(name) === attributesFile);
   const stored = fresh ? undefined : lastConversionCheck(checkout);
-  // Files stay converted after their rule has gone.
-  const rules = conversionRules(basis, unstaged) ?? (stored && 'none');
+  // What a filter has hidden stays hidden after its rule has gone.
+  const onceFiltered = new Set(stored?.filtered);
+  const rules = conversionRules(basis, unstaged) ?? (onceFiltered.size > 0 && 'none');
   if (!rules) return null;
   const last = stored?.rules === rules ? stored : { checkedAt: 0, filtered: [], differing: [] };
   const touched = (name: Name) => (lstat(fileAt(checkout.root, name))?.ctimeMs ?? 0) >= last.checkedAt;
@@ -97,11 +94,11 @@ export async function findConverted(basis: Basis, changed: Name[], untracked: Na
   const candidates: Name[] = [];
   await inSlices(suspects, (name) => {
     const entry = index.find(name);
-    if (entry && !entry.skipWorktree && (entry.mode === modes.file || entry.mode === modes.executable))
-      candidates.push(name);
+    if (entry?.mode !== modes.file && entry?.mode !== modes.executable) return;
+    if (!entry.skipWorktree || lstat(fileAt(checkout.root, name))) candidates.push(name);
   });
 
-  const kinds = await classify(basis, candidates, unstaged.length > 0);
+  const kinds = await classify(basis, candidates, unstaged.length > 0, onceFiltered);
   // LFS gives back exactly what it took.
   const found = fresh
     ? []
@@ -111,8 +108,7 @@ export async function findConverted(basis: Basis, changed: Name[], untracked: Na
       ]);
   const filtered = new Set([...last.filtered, ...kinds.filtered]);
   const differing = [...found.flat(), ...changed];
-  if (rules === 'none' && differing.length === 0) conversionChecks.remove(noteFor(checkout).id);
-  else if (candidates.length > 0 || differing.join() !== last.differing.join()) {
+  if (candidates.length > 0 || differing.join() !== last.differing.join()) {
     const checkedAt = basis.startedAt - (fresh ? 0 : 50);
     conversionChecks.write({ ...noteFor(checkout), rules, checkedAt, filtered: [...filtered], differing });
   }

@@ -26,7 +26,10 @@ export async function flaggedChanges(basis: Basis): Promise<Name[]> {
   const sparse = isSparse(basis);
   await inSlices(index.flagged, (position) => {
     const entry = index.entry(position);
-    const hidden = sparse ? entry.assumeUnchanged && !entry.skipWorktree : entry.assumeUnchanged || entry.skipWorktree;
+    // In a sparse checkout, Git itself looks at a file outside the patterns that is there after all.
+    const hidden = sparse
+      ? entry.assumeUnchanged && (!entry.skipWorktree || lstat(fileAt(checkout.root, index.name(position))))
+      : entry.assumeUnchanged || entry.skipWorktree;
     if (hidden && entry.mode !== modes.submodule && !isUntouched(basis, position))
       suspects.set(index.name(position), entry);
   });

@@ -15,7 +15,7 @@ import { cannotCapture } from './contents';
 import { byName, type IndexChange, type Source, sourceIn, type Work } from './work';
 import { addTree, type Findings, findWorkingFiles } from './working-files';
 
-export interface Scan extends Basis, Source {
+export interface Scan extends Basis, Omit<Source, 'checkout'> {
   /** False only if it is known that no attribute or setting converts files here. */
   converts: boolean;
   ignored: Name[];
@@ -88,7 +88,7 @@ export async function scanCheckout(checkout: Checkout, signal?: AbortSignal, vis
     currentBranch(checkout),
   ]);
   refuseUnfinished(checkout, status);
-  if (!status.head) throw noCommits(checkout);
+  if (!status.head) throw noCommits(checkout, 'Make a first commit there, or switch to another branch.');
   const index = indexChanges(basis, status);
   const { found, converts } = await findWorkingFiles(basis, status, signal, visit);
   const submodules = await scanSubmodules(found);

@@ -1,5 +1,6 @@
 // What makes a checkout's work what it is: a commit, and how the index and the files differ from it.
 import type { ChangedFile, Position, WorkSummary } from '../../shared/model';
+import type { Checkout } from '../git/checkout';
 import type { Entry } from '../git/index-file';
 import { fileAt, type Name, nameToText } from '../git/names';
 
@@ -47,6 +48,8 @@ export interface Work extends Position {
 export interface Source {
   work: Work;
   locate(name: Name): Buffer;
+  /** Set while the work lies in a checkout. */
+  checkout?: Checkout;
 }
 
 export const sourceIn = (folder: string, work: Work): Source => ({
@@ -77,6 +80,13 @@ export function submoduleSource(source: Source, name: Name): Source | undefined 
 }
 
 export const byName = <Item extends { name: Name }>(items: Item[]) => new Map(items.map((item) => [item.name, item]));
+
+/** The source with more files, or other versions of some, which are read from `holder`. */
+export function withFiles({ work, locate }: Source, more: WorkFile[], holder: Pick<Source, 'locate'>): Source {
+  const added = byName(more);
+  const files = [...work.files.filter(({ name }) => !added.has(name)), ...added.values()];
+  return { work: { ...work, files }, locate: (name) => (added.has(name) ? holder.locate(name) : locate(name)) };
+}
 
 export const sameBlob = (a: Entry | null, b: Entry | null) => a?.oid === b?.oid && a?.mode === b?.mode;
 

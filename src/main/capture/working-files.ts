@@ -1,7 +1,7 @@
 // Finds the working files that are part of a checkout's work. A later step can replace what an earlier one found.
 import fs from 'node:fs';
 import { modes } from '../git/index-file';
-import { baseOf, fileAt, isWithin, type Name, nameIn, parentOf } from '../git/names';
+import { baseOf, fileAt, foldersAbove, isWithin, type Name, nameIn, parentOf } from '../git/names';
 import type { Status } from '../git/status';
 import { home } from '../storage/paths';
 import { isInside, lstat } from '../system/files';
@@ -11,7 +11,7 @@ import { type Staying, stayingIn } from './checkout-notes';
 import { displayPath, passesLink, requireContent } from './contents';
 import { findConverted } from './conversions';
 import { flaggedChanges, modeChanges } from './hidden';
-import { dependsOnItsPath, walk } from './walk';
+import { dependsOnItsPath, namesIn, walk } from './walk';
 import type { WorkFile } from './work';
 
 /** What has been found so far. */
@@ -78,8 +78,23 @@ function addUntracked(found: Findings, status: Status, visit: Staying | undefine
 function addArrived(found: Findings, name: Name): void {
   const { basis, root, files, ignored } = found;
   const isHidden = !files.has(name) && isWithin(ignored, name) && basis.index.positionOf(name) === null;
-  if (isHidden && !passesLink(root, parentOf(name)) && lstat(fileAt(root, name))?.isFile())
+  if (isHidden && !passesLink(root, parentOf(name)) && lstat(fileAt(root, name))?.isDirectory() === false)
     add(found, name, { untracked: true });
+}
+
+/** Where a folder has taken a tracked file's place, Git lists neither a repository nor an ignored folder. */
+async function addReplacingFolders(found: Findings): Promise<void> {
+  const { root, files, ignored } = found;
+  const isReplaced = ({ name, kind }: WorkFile) =>
+    kind === 'absent' && lstat(fileAt(root, name))?.isDirectory() && !passesLink(root, name);
+  const replaced = [...files.values()].filter(isReplaced);
+  const listed = new Set(
+    replaced.length > 0 ? [...files.keys(), ...found.foreign].flatMap((name) => [...foldersAbove(name), name]) : [],
+  );
+  for (const { name } of replaced) {
+    if (fs.existsSync(fileAt(root, `${name}/.git`))) await addNestedRepository(found, name);
+    else for (const inner of namesIn(root, name)) if (!listed.has(inner)) ignored.add(inner);
+  }
 }
 
 /** Adds what `git status` does not show. False only if it is known that nothing converts files here. */
@@ -90,11 +105,7 @@ async function addHidden(found: Findings, status: Status): Promise<boolean> {
     if (passesLink(root, parentOf(name))) files.set(name, { name, kind: 'absent' });
     else add(found, name);
   }
-  // Git does not list a repository that has taken a tracked file's place.
-  for (const { name, kind } of [...files.values()]) {
-    if (kind === 'absent' && fs.existsSync(fileAt(root, `${name}/.git`)) && !passesLink(root, name))
-      await addNestedRepository(found, name);
-  }
+  await addReplacingFolders(found);
   const changed = [...files.keys()].filter((name) => basis.index.positionOf(name) !== null);
   const converted = await findConverted(basis, changed, [...status.untracked, ...status.ignored]);
   for (const { name, incidental } of converted ?? []) add(found, name, { matchesIndex: true, incidental });

@@ -6,14 +6,14 @@ import { stopThreadWork } from '../turns/activity';
 import { requestUpkeep } from '../upkeep/due';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
 import { removeWorktree } from './remove';
-import { keptReason, ownFacts, threadsOf } from './retention';
+import { keptReason, ownFacts, readableThreadsOf } from './retention';
 
 /** True if the worktree went, and the thread was archived with it. */
 async function archiveWithWorktree(id: string, worktree: WorktreeRecord, operation: Operation): Promise<boolean> {
   if (worktree.removal || !findCheckout(worktree.path)) return false;
-  const others = threadsOf(worktree, await threads.mentioning(worktree.id, worktree.ownerId)).filter(
-    (other) => other.id !== id,
-  );
+  const known = await readableThreadsOf(worktree);
+  if (!known) return false;
+  const others = known.filter((other) => other.id !== id);
   const thread = threads.get(id);
   // Archiving stops this thread's own turn and setup, so they do not count.
   const facts = ownFacts(worktree, others);

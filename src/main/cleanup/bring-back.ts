@@ -2,13 +2,13 @@ import { CoppiceError } from '../../shared/errors';
 import { shortCommit } from '../../shared/text';
 import { retryIfChanged } from '../capture/changed';
 import type { Scan } from '../capture/scan';
-import { captureFolder, readCapture, storeFiles } from '../capture/store';
+import { captureFolder, storeFiles } from '../capture/store';
 import { namesIn, rebuildableIn, walk } from '../capture/walk';
 import { onBranch, type Source } from '../capture/work';
 import { type Checkout, findCheckout, registeredFolder } from '../git/checkout';
 import { shareLargeObjects } from '../git/large-objects';
 import { fileAt, type Name } from '../git/names';
-import { branchTips, findCommit, requirePosition } from '../git/refs';
+import { branchTips, findCommit } from '../git/refs';
 import { holderOf, listWorktrees } from '../git/worktree-list';
 import type { Step } from '../journal/steps';
 import { type Transaction, transact } from '../journal/transaction';
@@ -28,8 +28,9 @@ import { reserveWorktree } from '../worktrees/reserve';
 import { findSpare } from '../worktrees/spare';
 import type { WorktreeRecord } from '../worktrees/store';
 import { surveyCommit } from '../worktrees/survey';
-import { lastCheckpoint, leftGitDir, refillDeleted } from './deleted-folder';
+import { lastKnown, leftGitDir, refillDeleted } from './deleted-folder';
 import { snapshotSource } from './late-files';
+import { hasLostItsLink, relink } from './relink';
 
 export interface Job {
   transaction: Transaction;
@@ -37,6 +38,8 @@ export interface Job {
   record: WorktreeRecord;
   operation: Operation;
   warnings: string[];
+  /** The snapshot's work, once that is back. */
+  restored?: Source;
 }
 
 /** Null, with the reason noted, unless the branch is free and still where it was. */
@@ -73,17 +76,14 @@ async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   operation.progress({ step: 'Restoring the snapshot' });
   await runMoves(transaction, [await planMove(scan, onBranch(source, await branchIfFree(job, source)))], operation);
   await reattachSubmodules(scan.checkout);
+  job.restored = source;
   return scan;
 }
 
 /** With no snapshot and no Git folder, the most that is known: its branch, its last checkpoint, or its last commit. */
 async function fromWhatIsKnown(job: Job): Promise<Scan> {
   const { transaction, local, record, operation, warnings } = job;
-  const checkpoint = record.removal ? undefined : await lastCheckpoint(record);
-  const branch = checkpoint?.work.branch ?? record.branch ?? null;
-  const tip = branch && (await findCommit(local, `refs/heads/${branch}`));
-  const head =
-    tip || checkpoint?.work.head || (await findCommit(local, record.head)) || (await requirePosition(local)).head;
+  const { head, branch, checkpoint } = await lastKnown(job);
   const isCurrent = checkpoint?.work.head === head && checkpoint.work.submodules.length === 0;
   const source = isCurrent ? checkpoint : (await surveyCommit(local, head, operation.signal)).source;
   const spare = await findSpare(local);
@@ -117,20 +117,26 @@ export function bringBack(
     const message = `The worktree was moved to ${registeredAt}. Point the thread at it there (coppice locate).`;
     throw new CoppiceError('worktree_unavailable', message, { path: registeredAt });
   }
-  if (!removeIfEmpty(record.path)) {
+  const isUnlinked = !snapshotId && hasLostItsLink(record, gitDir);
+  if (!isUnlinked && !removeIfEmpty(record.path)) {
     const message = `${record.path} exists but is not this worktree. Move it away, then restore again.`;
     throw new CoppiceError('would_overwrite', message, { path: record.path });
   }
-  const attempt = async (transaction: Transaction) => {
-    const job: Job = { transaction, local, record, operation, warnings: [] };
+  async function fill(job: Job): Promise<void> {
+    const { transaction, warnings } = job;
     const scan = await (gitDir
       ? refillDeleted(job, gitDir)
       : snapshotId
         ? fromSnapshot(job, snapshotId)
         : fromWhatIsKnown(job));
     const ignored = await includable(job, scan, Boolean(snapshotId));
-    job.warnings.push(...(await furnish(transaction, project, scan, ignored, operation)));
-    if (snapshotId) renewStays(transaction, scan.checkout, readCapture(snapshotId).work);
+    warnings.push(...(await furnish(transaction, project, scan, ignored, operation)));
+    if (job.restored) renewStays(transaction, scan.checkout, job.restored.work);
+  }
+  const attempt = async (transaction: Transaction) => {
+    const job: Job = { transaction, local, record, operation, warnings: [] };
+    if (isUnlinked) await relink(job, gitDir);
+    else await fill(job);
     transaction.onCommit({
       do: 'update',
       store: 'worktrees',

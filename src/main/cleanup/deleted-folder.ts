@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isSparse, readBasis } from '../capture/basis';
 import { type Scan, scanCheckout, scanOf } from '../capture/scan';
-import { byName, cleanWork, type Source, sameBlob, submoduleSource } from '../capture/work';
+import { byName, cleanWork, type Source, sameBlob, submoduleSource, withFiles } from '../capture/work';
+import { wholeCheckoutSettings } from '../git/attributes';
 import { type Checkout, link, registeredFolder } from '../git/checkout';
 import { foldersAbove, isWithin } from '../git/names';
-import { parallelCheckout } from '../git/partial-index';
-import { requirePosition } from '../git/refs';
+import { findCommit, requirePosition } from '../git/refs';
 import { runGit } from '../git/run';
 import { latestCapture } from '../history/checkpoints';
 import { runMoves } from '../move/move';
@@ -20,7 +20,7 @@ import type { WorktreeRecord } from '../worktrees/store';
 import type { Job } from './bring-back';
 
 /** The files as the latest turn there left them. */
-export async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {
+async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {
   const inside = (await threads.mentioning(record.id)).filter(({ location }) => location === 'worktree');
   const captures = inside.flatMap(({ id }) => latestCapture(id) ?? []);
   // A handoff since then makes it out of date.
@@ -29,12 +29,24 @@ export async function lastCheckpoint(record: WorktreeRecord): Promise<Source | u
     .sort((a, b) => b.createdAt - a.createdAt)[0];
 }
 
+/** Where a worktree was, when Git no longer knows: on its branch, at its last checkpoint, or on its last commit. */
+export async function lastKnown({ local, record }: Job) {
+  const checkpoint = record.removal ? undefined : await lastCheckpoint(record);
+  const branch = checkpoint?.work.branch ?? record.branch ?? null;
+  for (const revision of [branch && `refs/heads/${branch}`, checkpoint?.work.head, record.head]) {
+    const head = revision && (await findCommit(local, revision));
+    if (head) return { head, branch, checkpoint };
+  }
+  return { head: (await requirePosition(local)).head, branch, checkpoint };
+}
+
 const emptyOnUndo = ({ transaction, record }: Job, root: string, gitDir: string) =>
   transaction.onUndo({ do: 'abandon', folders: [root], gitDirs: [gitDir], heads: [record.head], keepsGitDir: true });
 
 async function checkOutIndex(job: Job, checkout: Checkout): Promise<void> {
-  const flagged = isSparse(await readBasis(checkout)) ? [] : ['--ignore-skip-worktree-bits'];
-  const options = { config: parallelCheckout, signal: job.operation.signal };
+  const basis = await readBasis(checkout);
+  const flagged = isSparse(basis) ? [] : ['--ignore-skip-worktree-bits'];
+  const options = { config: wholeCheckoutSettings(basis.config), signal: job.operation.signal };
   await runGit(checkout.root, ['checkout-index', '--all', '--index', ...flagged], options);
   for (const { root, gitDir } of await initialisedSubmodules(checkout)) {
     emptyOnUndo(job, root, gitDir);
@@ -63,23 +75,17 @@ function withFilesOf(now: Source, checkpoint: Source | undefined): Source {
     ),
   );
   const restagedFolders = new Set([...restaged].flatMap((name) => [...foldersAbove(name)]));
-  const saved = byName(
-    checkpoint.work.files.filter(({ name }) => !isWithin(restaged, name) && !restagedFolders.has(name)),
-  );
+  const saved = checkpoint.work.files.filter(({ name }) => !isWithin(restaged, name) && !restagedFolders.has(name));
+  const own = withFiles(now, saved, checkpoint);
   const inner = now.work.submodules.map((submodule) => {
     const source = submoduleSource(now, submodule.name) ?? now;
     return { submodule, source: withFilesOf(source, submoduleSource(checkpoint, submodule.name)) };
   });
   return {
-    work: {
-      ...now.work,
-      files: [...now.work.files.filter(({ name }) => !saved.has(name)), ...saved.values()],
-      submodules: inner.map(({ submodule, source }) => ({ ...submodule, work: source.work })),
-    },
+    work: { ...own.work, submodules: inner.map(({ submodule, source }) => ({ ...submodule, work: source.work })) },
     locate(name) {
       const holder = inner.find(({ submodule }) => name.startsWith(`${submodule.name}/`));
-      if (holder) return holder.source.locate(name.slice(holder.submodule.name.length + 1));
-      return (saved.has(name) ? checkpoint : now).locate(name);
+      return holder ? holder.source.locate(name.slice(holder.submodule.name.length + 1)) : own.locate(name);
     },
   };
 }

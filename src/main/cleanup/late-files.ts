@@ -1,15 +1,17 @@
 // What a snapshot gains after it was taken, from one last look at the removed folder.
 import { displayPath } from '../capture/contents';
-import { captureFolder, readCapture, storeFiles, whatRemains } from '../capture/store';
+import { pinOf } from '../capture/pins';
+import { captureFolder, storeFiles, whatRemains } from '../capture/store';
 import { rebuildableIn, repositoriesIn, walk } from '../capture/walk';
-import { byName, type Source, sameStamp, type WorkFile } from '../capture/work';
+import { byName, type Source, sameStamp, type Work, type WorkFile } from '../capture/work';
 import { fileAt, foldersAbove, isWithin, type Name } from '../git/names';
-import { gitText } from '../git/run';
+import { gitFields, gitText, inRepository } from '../git/run';
 import { readSettings } from '../settings/store';
 import { withLock } from '../storage/locks';
 import { deleteTree } from '../system/delete';
 import { lstat } from '../system/files';
 import { inSlices } from '../system/slices';
+import { readSnapshot } from './read-snapshot';
 import { snapshots, trash } from './store';
 
 /** A clone that a tool made has neither commits of its own nor edits. One that Git cannot read is kept. */
@@ -22,12 +24,20 @@ async function holdsOwnWork(clone: string): Promise<boolean> {
   return answers.some(Boolean);
 }
 
+/** None if the repository has lost them, and every file is then kept. */
+async function trackedIn(snapshotId: string, { repository }: Work): Promise<Set<Name>> {
+  const args = ['ls-tree', '-r', '-z', '--name-only', '--full-tree', pinOf(snapshotId)];
+  return new Set(await gitFields(repository, args, inRepository(repository)).catch(() => []));
+}
+
 /**
  * Finds what no scan could have seen: a file saved just before the rename or through a handle that was still open,
- * an empty folder, a `.git` folder among tracked files, and someone's work in a clone inside a rebuildable folder.
+ * an empty folder, anything else that Git does not track, and someone's work in a clone inside a rebuildable folder.
  */
 async function findUnsaved(folder: string, snapshotId: string, since: number): Promise<WorkFile[]> {
-  const saved = byName(readCapture(snapshotId).work.files);
+  const { work } = await readSnapshot(snapshotId);
+  const saved = byName(work.files);
+  const tracked = await trackedIn(snapshotId, work);
   const isRebuildable = rebuildableIn(folder, readSettings()['snapshots.rebuildable']);
   const holdsSaved = new Set([...saved.keys()].flatMap((name) => [...foldersAbove(name)]));
   const unsaved: WorkFile[] = [];
@@ -38,7 +48,7 @@ async function findUnsaved(folder: string, snapshotId: string, since: number): P
       const copy = saved.get(file.name);
       if (file.name === '.git' || (copy && ('ino' in file ? 'ino' in copy && sameStamp(file, copy) : true))) return;
       const changedAt = file.kind === 'file' ? file.ctimeMs : file.kind === 'link' ? file.mtimeMs : Infinity;
-      if (copy || changedAt >= since || file.name.split('/').includes('.git')) unsaved.push(file);
+      if (copy || changedAt >= since || !tracked.has(file.name)) unsaved.push(file);
     },
   );
   for (const name of await repositoriesIn(folder, passedOver))
@@ -64,7 +74,7 @@ export const sweep = (id: string) =>
 /** The snapshot's work, with the files that were written after it was taken. */
 export async function snapshotSource(id: string, warnings: string[]): Promise<Source> {
   for (const record of trash.list()) if (record.sweep?.snapshotId === id) await sweep(record.id);
-  const capture = readCapture(id);
+  const capture = await readSnapshot(id, warnings);
   const late = captureFolder(id, 'late');
   const foldersOf = (files: Iterable<WorkFile>) => new Set([...files].flatMap(({ name }) => [...foldersAbove(name)]));
   let found = Array.from(walk(late, ''), (file): WorkFile => ({ ...file, untracked: true }));

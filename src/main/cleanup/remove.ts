@@ -3,11 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError, toErrorData } from '../../shared/errors';
 import type { RemovalReason } from '../../shared/model';
-import { changedMeanwhile, retryIfChanged } from '../capture/changed';
+import { retryIfChanged } from '../capture/changed';
 import { cannotCapture } from '../capture/contents';
+import { pin } from '../capture/pins';
 import type { Scan } from '../capture/scan';
+import { cleanWork } from '../capture/work';
 import { cleanupScriptFor } from '../environments/cleanup';
-import { type Checkout, openCheckout, operationInProgress } from '../git/checkout';
+import { type Checkout, findCheckout, openCheckout, operationInProgress } from '../git/checkout';
 import { unfinishedOperation } from '../git/errors';
 import { readPosition } from '../git/refs';
 import type { Step } from '../journal/steps';
@@ -106,7 +108,8 @@ export async function removeWorktree(
       for (const { id } of inside)
         appendNotice(id, 'warning', `The cleanup script failed: ${toErrorData(error).message}`);
     });
-    if ((await readPosition(checkout))?.head !== taken.scan.work.head) throw changedMeanwhile(worktree.path);
+    const now = findCheckout(worktree.path) && (await readPosition(checkout));
+    if (now && now.head !== taken.scan.work.head) await pin(`left/${now.head}`, cleanWork(repository, now));
     await transact(repository, async (transaction) => discard(transaction, taken));
   }
 

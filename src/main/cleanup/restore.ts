@@ -2,7 +2,7 @@ import type { Input } from '../../shared/contract';
 import { scanCheckout } from '../capture/scan';
 import { cleanSource, listChanges, onBranch } from '../capture/work';
 import { chooseEnvironment } from '../environments/choose';
-import { beginSetup, runSetupScript } from '../environments/setup';
+import { runSetupScript } from '../environments/setup';
 import { findCheckout, openCheckout } from '../git/checkout';
 import { findCommit } from '../git/refs';
 import { withRepositoryLock } from '../journal/repository-lock';
@@ -16,6 +16,7 @@ import { type ThreadRecord, threads } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
 import { requestUpkeepFor } from '../upkeep/due';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
+import { setUpRestored } from './after-setup';
 import { branchIfFree, bringBack } from './bring-back';
 
 export interface RestoreOptions {
@@ -96,11 +97,11 @@ export async function restoreThread(
       updatedAt: Date.now(),
     };
     const alongside: Step[] = [{ do: 'update', store: 'threads', id, fields }];
-    const { warnings, local } = await bringBack(project, record, operation, { snapshotId, alongside });
+    const job = await bringBack(project, record, operation, { snapshotId, alongside });
     appendNotice(id, 'info', 'Restored the worktree.');
-    for (const warning of warnings) appendNotice(id, 'warning', warning);
-    await resume(id, record, operation).finally(() => environment?.hasSetup && beginSetup(id));
-    requestUpkeepFor(local);
+    for (const warning of job.warnings) appendNotice(id, 'warning', warning);
+    await resume(id, record, operation).finally(() => environment?.hasSetup && setUpRestored(id, job));
+    requestUpkeepFor(job.local);
   }
   await withRepositoryLock(
     worktrees.get(worktreeId).repository,

@@ -54,6 +54,13 @@ export const keptTexts: Record<KeptReason, string> = {
 export const threadsOf = (worktree: WorktreeRecord, all: ThreadRecord[]) =>
   all.filter(({ id, worktreeId }) => worktreeId === worktree.id || id === worktree.ownerId);
 
+/** Null if a damaged record names the worktree. Its thread may be pinned, or may be the one that is not archived. */
+export async function readableThreadsOf(worktree: WorktreeRecord): Promise<ThreadRecord[] | null> {
+  const found = await threads.withDamagedMentioning(worktree.id, worktree.ownerId);
+  const readable = found.filter((item): item is ThreadRecord => !(item instanceof Error));
+  return readable.length === found.length ? threadsOf(worktree, readable) : null;
+}
+
 export const liveWorktrees = () =>
   worktrees.list().filter(({ removal, path: folder }) => !removal && findCheckout(folder));
 
@@ -92,8 +99,9 @@ export async function observeWorktrees(): Promise<{ worktree: WorktreeRecord; ow
   const ofUser = managed.filter((worktree) => !ofRuns.includes(worktree));
   const busy = await workingFolders();
   const all = await threads.listInSlices();
-  // A thread whose record cannot be read may be pinned, or may be the one that is not archived.
-  const unknown = all.length < threads.ids().length;
+  const doubtful = new Set<WorktreeRecord>();
+  for (const worktree of all.length < threads.ids().length ? managed : [])
+    if (!(await readableThreadsOf(worktree))?.length) doubtful.add(worktree);
   return live.map((worktree) => {
     const own = threadsOf(worktree, all);
     const facts = {
@@ -101,7 +109,7 @@ export async function observeWorktrees(): Promise<{ worktree: WorktreeRecord; ow
       rank: Math.max(ofRuns.indexOf(worktree), ofUser.indexOf(worktree)),
       inUse: busy.some((folder) => isInside(worktree.path, folder)),
     };
-    if (unknown && own.length === 0) facts.pinned = true;
+    if (doubtful.has(worktree)) facts.pinned = true;
     return { worktree, own, facts };
   });
 }

@@ -7,7 +7,7 @@ import { type Scan, scanCheckout } from '../capture/scan';
 import { captureFolder, findFlaws, saveCapture, storeFiles } from '../capture/store';
 import { isTiedToItsPath, namesIn, rebuildableIn, tiedToItsPath, walk } from '../capture/walk';
 import { byName, sourceIn, type Work, type WorkFile } from '../capture/work';
-import { type Checkout, findCheckout } from '../git/checkout';
+import { type Checkout, findCheckout, registeredFolder } from '../git/checkout';
 import { largeObjectsIn, shareLargeObjects } from '../git/large-objects';
 import { baseOf, fileAt, isWithin, type Name, parentOf } from '../git/names';
 import { gitText } from '../git/run';
@@ -92,6 +92,8 @@ export async function takeSnapshot(
   const [scan, commits] = await allSettled([scanCheckout(checkout, signal), privateCommits(checkout)]);
   const work = { ...scan.work, files: await everyFileWorthKeeping(scan, signal), submodules: [] };
   const gitFiles = namesIn(gitDir, '').flatMap((name) => (remade.test(name) ? [] : [...walk(gitDir, name)]));
+  const borrower = gitFiles.find(({ name }) => /^modules\/.+\/worktrees\/[^/]+\/gitdir$/.test(name));
+  if (borrower) throw tiedToItsPath(registeredFolder(displayPath(gitDir, parentOf(borrower.name))) ?? root);
   const isLeaving = () => options.canLink;
   transaction.onUndo({ do: 'dropCapture', id });
   const [capture] = await allSettled([

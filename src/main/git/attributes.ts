@@ -1,37 +1,61 @@
 // What Git's attributes and settings make it do to a file on its way out of the repository.
 import os from 'node:os';
 import path from 'node:path';
-import { lstat, readIfPresent } from '../system/files';
+import { makePrivateFolder, readIfPresent } from '../system/files';
 import { inSlices } from '../system/slices';
 import type { Checkout } from './checkout';
 import { type GitConfig, isOn } from './config';
-import { type IndexFile, modes } from './index-file';
-import { fileAt, foldersAbove, type Name, nulSeparated } from './names';
-import { askAbout, type Entries } from './partial-index';
-import { gitFields, gitText } from './run';
+import type { IndexFile } from './index-file';
+import { type Name, nulSeparated } from './names';
+import { askAbout, type Entries, parallelCheckout, writeEntries } from './partial-index';
+import { gitFields } from './run';
 
 export const attributesFile = '.gitattributes';
 
 export const attributeEntries = (index: IndexFile): Entries =>
   new Map(index.named(attributesFile).map((name) => [name, index.entry(index.seek(name))]));
 
+function personalAttributes({ root }: Checkout, config: GitConfig): string {
+  const usual = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git/attributes');
+  return path.resolve(root, config.get('core.attributesfile')?.replace(/^~(?=\/)/, os.homedir()) || usual);
+}
+
 /** The text of the attribute files that are not in the checkout. */
-export function outsideAttributes(repository: string, config: GitConfig): string {
-  const personal = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git/attributes');
-  const configured = config.get('core.attributesfile')?.replace(/^~(?=\/)/, os.homedir());
-  const files = [path.join(repository, 'info/attributes'), configured || personal];
+export function outsideAttributes(checkout: Checkout, config: GitConfig): string {
+  const files = [path.join(checkout.repository, 'info/attributes'), personalAttributes(checkout, config)];
   return files.map((file) => readIfPresent(file)?.toString() ?? '').join('\n');
 }
 
-/** Where the entries have no attribute file, Git reads the one on disk. This puts an empty one in its way. */
-export async function onlyTheseAttributes({ root }: Checkout, entries: Entries, names: Name[]): Promise<Entries> {
-  const folders = new Set(names.flatMap((name) => [...foldersAbove(name)]));
-  const others = [attributesFile, ...Array.from(folders, (folder) => `${folder}/${attributesFile}`)].filter(
-    (name) => !entries.has(name) && lstat(fileAt(root, name))?.isFile(),
-  );
-  if (others.length === 0) return entries;
-  const empty = { mode: modes.file, oid: await gitText(root, ['hash-object', '-w', '--stdin'], { input: '' }) };
-  return new Map([...entries, ...others.map((name) => [name, empty] as const)]);
+const smudgeFilters = (config: GitConfig) =>
+  [...config].filter(([key, command]) => /^filter\..+\.(smudge|process)$/.test(key) && command);
+
+/** Workers write plain files last, which is too late if a filter is a script among them. */
+export const wholeCheckoutSettings = (config: GitConfig) =>
+  smudgeFilters(config).some(([key]) => !key.startsWith('filter.lfs.'))
+    ? { 'checkout.workers': '1' }
+    : parallelCheckout;
+
+/**
+ * Writes the entries below `folder` under these attributes and no others. Git prefers the attribute files on disk, so
+ * the folder stands in as its work tree. Filters still run in a checkout, where a relative script is.
+ */
+export async function writeUnder(
+  { checkout, config }: { checkout: Checkout; config: GitConfig },
+  attributes: Entries,
+  entries: Entries,
+  folder: string,
+  { signal, filtersRunIn = checkout }: { signal?: AbortSignal; filtersRunIn?: Checkout } = {},
+): Promise<void> {
+  const inCheckout = 'cd "$COPPICE_CHECKOUT" || exit; unset GIT_DIR GIT_WORK_TREE; ';
+  const filters = smudgeFilters(config).map(([key, command]) => [key, inCheckout + command]);
+  const env = { GIT_DIR: checkout.gitDir, GIT_WORK_TREE: folder, COPPICE_CHECKOUT: filtersRunIn.root };
+  const personal = personalAttributes(checkout, config);
+  makePrivateFolder(folder);
+  await writeEntries(checkout, entries, attributes, folder, {
+    signal,
+    env,
+    config: { ...Object.fromEntries(filters), 'core.attributesFile': personal },
+  });
 }
 
 export interface Conversion {

@@ -15,9 +15,18 @@ export function clashWith(name: string, branches: Iterable<string>): string | un
   return [...branches].find((branch) => above.has(fold(branch)) || `${fold(branch)}/`.startsWith(`${wanted}/`));
 }
 
+const isReserved = (name: string) => /^(HEAD$|@$|refs\/)/.test(name);
+
+const isTooLong = (name: string) => name.split('/').some((part) => Buffer.byteLength(part) > longestPart);
+
+function adviceOn(name: string): string {
+  if (isReserved(name)) return 'Git gives it a meaning of its own. Choose another name.';
+  if (isTooLong(name)) return 'It is too long. Choose a shorter one.';
+  return 'Leave out spaces, ~ ^ : ? * [ \\ and two dots in a row, and do not start with a dash.';
+}
+
 export async function isWellFormed(folder: string, name: string): Promise<boolean> {
-  if (/^(-|HEAD$|@$|refs\/)|\0/.test(name) || name.split('/').some((part) => Buffer.byteLength(part) > longestPart))
-    return false;
+  if (/^-|\0/.test(name) || isReserved(name) || isTooLong(name)) return false;
   if (/^\w[\w-]*(\/\w[\w-]*)*$/.test(name)) return true;
   return (await runGit(folder, ['check-ref-format', `refs/heads/${name}`], { expect: [1] })).code === 0;
 }
@@ -28,8 +37,7 @@ export async function requireNewBranchName(
   branches: Iterable<string>,
 ): Promise<void> {
   if (!(await isWellFormed(root, name))) {
-    const message = `"${name}" is not a valid branch name. Leave out spaces, ~ ^ : ? * [ \\ and two dots in a row, and do not start with a dash.`;
-    throw new CoppiceError('invalid_branch', message);
+    throw new CoppiceError('invalid_branch', `"${name}" is not a valid branch name. ${adviceOn(name)}`);
   }
   const clash = clashWith(name, branches);
   if (clash === name)

@@ -78,5 +78,5 @@ const operationMarkers = {
 };
 
 /** The name of the Git operation that is under way, if any. */
-export const operationInProgress = ({ gitDir }: Checkout): string | null =>
+export const operationInProgress = ({ gitDir }: Pick<Checkout, 'gitDir'>): string | null =>
   Object.entries(operationMarkers).find(([marker]) => fs.existsSync(path.join(gitDir, marker)))?.[1] ?? null;

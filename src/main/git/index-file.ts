@@ -117,6 +117,11 @@ export class IndexFile {
     return position === null ? null : this.entry(position);
   }
 
+  /** The names that start with the prefix. */
+  *below(prefix: Name): Generator<Name> {
+    for (let at = this.seek(prefix); at < this.count && this.name(at).startsWith(prefix); at++) yield this.name(at);
+  }
+
   /** The tracked files with this name, in any folder. */
   named(base: Name): Name[] {
     const found = new Set<Name>();

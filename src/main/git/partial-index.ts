@@ -16,7 +16,7 @@ export async function askAbout(checkout: Checkout, entries: Entries, args: strin
     // To Git, a missing index is an empty one.
     if (first) fs.writeFileSync(file, Buffer.concat(await editIndex(emptyIndex(first.oid.length / 2), edits)));
     const config = { 'core.sparseCheckout': 'false', ...options.config };
-    return await gitFields(checkout.root, args, { ...options, config, env: { GIT_INDEX_FILE: file } });
+    return await gitFields(checkout.root, args, { ...options, config, env: { ...options.env, GIT_INDEX_FILE: file } });
   } finally {
     fs.rmSync(file, { force: true });
   }
@@ -24,20 +24,20 @@ export async function askAbout(checkout: Checkout, entries: Entries, args: strin
 
 export const parallelCheckout = { 'checkout.workers': '8', 'checkout.thresholdForParallelism': '1000' };
 
-/** Writes the entries below `folder` as a checkout would, under the given `.gitattributes` entries. */
+/** Writes the entries below `folder` as `git restore` would. The `.gitattributes` entries count where none is on disk. */
 export async function writeEntries(
   checkout: Checkout,
   entries: Entries,
   attributes: Entries,
   folder: string,
-  signal?: AbortSignal,
+  options: GitOptions = {},
 ) {
   if (entries.size === 0) return;
   const args = ['checkout-index', '-z', '--stdin', `--prefix=${folder}/`];
   await askAbout(checkout, new Map([...attributes, ...entries]), args, {
+    ...options,
     input: nulSeparated([...entries.keys()].sort()),
-    config: parallelCheckout,
-    signal,
+    config: { ...parallelCheckout, ...options.config },
   });
 }
 

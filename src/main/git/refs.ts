@@ -7,7 +7,9 @@ import { gitText, runGit } from './run';
 
 /** Null if the revision names no commit. */
 export async function findCommit({ root }: Checkout, revision: string): Promise<string | null> {
-  const args = ['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`];
+  // A search by message finds only commits, and would take the suffix for part of its pattern.
+  const commit = revision.startsWith(':/') ? revision : `${revision}^{commit}`;
+  const args = ['rev-parse', '--quiet', '--verify', '--end-of-options', commit];
   return /^[0-9a-f]{40,}$/.exec(await gitText(root, args, { expect: [1, 128] }))?.[0] ?? null;
 }
 
@@ -21,8 +23,8 @@ export async function readPosition(checkout: Checkout): Promise<Position | null>
   return head ? { head, branch } : null;
 }
 
-export const noCommits = ({ root }: Checkout) =>
-  new CoppiceError('no_commits', `${root} has no commits on its branch yet. Make a first commit, or work in Local.`, {
+export const noCommits = ({ root }: Checkout, wayOut = 'Make a first commit, or work in Local.') =>
+  new CoppiceError('no_commits', `${root} has no commits on its branch yet. ${wayOut}`, {
     path: root,
   });
 

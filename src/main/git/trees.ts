@@ -22,11 +22,18 @@ export function parseRawDiff(fields: string[]): Map<Name, EntryChange> {
 const everyEntry = ['-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
 
 /** An empty `from` stands for a checkout with nothing in it. */
-export async function diffCommits({ root }: Checkout, from: string, to: string): Promise<Map<Name, EntryChange>> {
+export async function diffCommits(
+  { root }: Pick<Checkout, 'root'>,
+  from: string,
+  to: string,
+): Promise<Map<Name, EntryChange>> {
   if (from === to) return new Map();
   const start = from || (await gitText(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }));
   return parseRawDiff(await gitFields(root, ['diff-tree', '-r', ...everyEntry, start, to]));
 }
+
+export const toIndexChanges = (changes: Map<Name, EntryChange>) =>
+  Array.from(changes, ([name, { before, after }]) => ({ name, head: before, entry: after }));
 
 export const diffIndex = async ({ root }: Checkout, commit: string) =>
   parseRawDiff(await gitFields(root, ['diff-index', '--cached', ...everyEntry, commit, '--']));

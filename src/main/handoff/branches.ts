@@ -1,4 +1,5 @@
 // Which branch each checkout ends up on.
+import fs from 'node:fs';
 import { CoppiceError } from '../../shared/errors';
 import type { Position } from '../../shared/model';
 import { requireNewBranchName } from '../git/branch-names';
@@ -15,7 +16,8 @@ import type { Branches } from './observe';
 export function branchLocked(name: string, holder: string): CoppiceError {
   const thread = threads.list().find((candidate) => !candidate.archived && rootOf(candidate) === holder);
   const owner = thread ? `, where "${titleOf(thread)}" works` : '';
-  const message = `The branch ${name} is checked out in ${holder}${owner}. Work there, or choose another branch name.`;
+  const wayOut = fs.existsSync(holder) || thread ? 'Work there' : 'That folder is gone: run git worktree prune';
+  const message = `The branch ${name} is checked out in ${holder}${owner}. ${wayOut}, or choose another branch name.`;
   return new CoppiceError('branch_locked', message, { path: holder, threadId: thread?.id });
 }
 

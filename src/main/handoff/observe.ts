@@ -1,4 +1,5 @@
 // Everything that a handoff decides from, as it is now.
+import type { Staying } from '../capture/checkout-notes';
 import { type Scan, scanCheckout } from '../capture/scan';
 import { type Capture, readCapture } from '../capture/store';
 import { findCheckout } from '../git/checkout';
@@ -27,6 +28,10 @@ export interface Situation extends Branches {
   worktree: Scan | null;
   /** What Local held before this thread came to visit. */
   earlier: Capture | null;
+  /** Why that cannot be read, if it cannot. */
+  damage: string | null;
+  /** What was ignored in Local at that time. */
+  staying: Staying | undefined;
   /** The thread that is visiting Local, which may be this one. */
   visitor: ThreadRecord | null;
 }
@@ -50,8 +55,9 @@ export async function observe(id: string, signal: AbortSignal): Promise<Situatio
   const record = thread.worktreeId ? worktrees.get(thread.worktreeId) : null;
   const other =
     thread.location === 'worktree' ? placeOf(thread).checkout : record && !record.removal && findCheckout(record.path);
+  const staying = setAsides.findReadable(thread.visitId ?? '')?.staying;
   const [local, worktree, tips, listed] = await allSettled([
-    scanCheckout(checkout, signal, setAsides.findReadable(thread.visitId ?? '')?.staying),
+    scanCheckout(checkout, signal, staying),
     other ? scanCheckout(other, signal) : null,
     branchTips(checkout),
     listWorktrees(checkout),
@@ -59,6 +65,18 @@ export async function observe(id: string, signal: AbortSignal): Promise<Situatio
   const { visitId } = thread;
   // A damaged one is reported and stays. The thread then leaves like one that began in Local.
   const stored = thread.location === 'local' && visitId ? orDamage(() => readCapture(visitId)) : null;
-  const earlier = stored instanceof Error ? null : stored;
-  return { thread, project, local, record, worktree, tips, listed, earlier, visitor: visitorOf(checkout.root) };
+  const [earlier, damage] = stored instanceof Error ? [null, stored.message] : [stored, null];
+  return {
+    thread,
+    project,
+    local,
+    record,
+    worktree,
+    tips,
+    listed,
+    earlier,
+    damage,
+    staying,
+    visitor: visitorOf(checkout.root),
+  };
 }

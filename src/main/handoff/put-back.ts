@@ -7,7 +7,7 @@ import { retryIfChanged } from '../capture/changed';
 import { pin } from '../capture/pins';
 import { type Scan, scanCheckout } from '../capture/scan';
 import { captureFolder, readCapture } from '../capture/store';
-import { byName, listChanges, type Source, summarise } from '../capture/work';
+import { listChanges, type Source, summarise, withFiles } from '../capture/work';
 import { requireNewBranchName } from '../git/branch-names';
 import { findCheckout } from '../git/checkout';
 import type { Name } from '../git/names';
@@ -65,15 +65,8 @@ async function withUnseenChanges(scan: Scan, { work, locate }: Source): Promise<
   const committed = await diffCommits(scan.checkout, scan.work.head, work.head);
   const arriving = new Set([...committed.keys(), ...[...work.index, ...work.files].map(({ name }) => name)]);
   const stays = ({ name }: { name: Name }) => !arriving.has(name);
-  const files = byName(scan.work.files.filter(stays));
-  return {
-    work: {
-      ...work,
-      index: [...work.index, ...scan.work.index.filter(stays)],
-      files: [...work.files, ...files.values()],
-    },
-    locate: (name) => (files.has(name) ? scan.locate(name) : locate(name)),
-  };
+  const index = [...work.index, ...scan.work.index.filter(stays)];
+  return withFiles({ work: { ...work, index }, locate }, scan.work.files.filter(stays), scan);
 }
 
 async function attempt(

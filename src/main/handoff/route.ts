@@ -13,6 +13,7 @@ import { gitText } from '../git/run';
 import { requireUnlocked } from '../move/index-lock';
 import type { BranchChange } from '../move/move';
 import { type MovePlan, planMove } from '../move/plan';
+import { withStayingFiles } from '../move/stays';
 import { branchNameFor } from '../threads/branch';
 import { requireIdle, requireSetupEnded } from '../threads/busy';
 import type { ThreadRecord } from '../threads/store';
@@ -143,7 +144,7 @@ export async function findRoute(situation: Situation, request: HandoffRequest, s
       (listChanges(to.work).length > 0 || (to === worktree && (await hasStrayCommits(situation)))),
     sendsHome,
     stranded: null,
-    notes: [],
+    notes: situation.damage ? [`The work that was set aside was not put back. ${situation.damage}`] : [],
     blockers: [],
     moves: { arrival: null, departure: null },
   };
@@ -163,7 +164,11 @@ export async function findRoute(situation: Situation, request: HandoffRequest, s
   if (name !== null)
     route.branch = await check(() => claimBranch(local.checkout, situation, name, from.work.head, ends));
   if (from === local)
-    route.remaining = (await check(() => settleLocal(situation, route, scratch))) ?? vacated(local, local.work);
+    route.remaining = withStayingFiles(
+      local,
+      situation.staying,
+      (await check(() => settleLocal(situation, route, scratch))) ?? vacated(local, local.work),
+    );
   await check(() => requireConsent(situation, route, request));
   route.moves.arrival = to && (await check(() => planMove(to, route.arriving)));
   route.moves.departure = await check(() => planMove(from, route.remaining));

@@ -72,11 +72,14 @@ async function handOffLocked(request: HandoffRequest, operation: Operation): Pro
       needsSetup = (await prepare()) === true || needsSetup;
       return 'again';
     }
+    const { owesSetup } = situation.thread;
+    if (owesSetup && request.to === 'worktree')
+      needsSetup ||= (await environmentFor(situation, request))?.hasSetup === true;
     await transact(situation.local.work.repository, (transaction) =>
       carryOut({ situation, route, request, transaction, operation }),
     );
     announce(situation, route, request, operation);
-    if (needsSetup) threads.update(request.id, { setup: 'pending' });
+    if (needsSetup) threads.update(request.id, { setup: 'pending', owesSetup: false });
     if (threads.get(request.id).setup === 'pending') beginSetup(request.id);
     if (!route.to || needsSetup) requestUpkeepFor(situation.local.checkout);
     return 'done';

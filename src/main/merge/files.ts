@@ -54,12 +54,12 @@ async function mergeTexts(texts: Buffer[], options: string[], scratch: string): 
   return code === 0 ? stdout : null;
 }
 
-/** What the file's `merge` attribute asks for. Null if that is not a merge of lines, such as a driver of the user's. */
-async function optionsFor({ basis: { checkout, config }, name }: MergeContext): Promise<string[] | null> {
+/** What the file's `merge` attribute asks for. Null if its lines must not be merged. */
+async function optionsFor({ basis: { checkout }, name }: MergeContext): Promise<string[] | null> {
   const [, , driver] = await gitFields(checkout.root, ['check-attr', '-z', '--stdin', 'merge'], {
     input: nulSeparated([name]),
   });
-  if (driver === 'unset' || driver === 'binary' || config.has(`merge.${driver}.driver`)) return null;
+  if (driver === 'unset' || driver === 'binary') return null;
   return driver === 'union' ? ['--union'] : [];
 }
 

@@ -21,12 +21,7 @@ function shapeClashes({ index }: Scan, { work }: Source, changed: Name[]): Name[
   const exists = (name: Name) =>
     files.has(name) ? files.get(name)?.kind !== 'absent' : index.positionOf(name) !== null;
   const folders = new Set(work.files.flatMap(({ name, kind }) => (kind === 'absent' ? [] : [...foldersAbove(name)])));
-  function hasTrackedBelow(name: Name): boolean {
-    for (let at = index.seek(`${name}/`); at < index.count && index.name(at).startsWith(`${name}/`); at++) {
-      if (exists(index.name(at))) return true;
-    }
-    return false;
-  }
+  const hasTrackedBelow = (name: Name) => [...index.below(`${name}/`)].some(exists);
   return changed.filter(
     (name) => exists(name) && ([...foldersAbove(name)].some(exists) || folders.has(name) || hasTrackedBelow(name)),
   );

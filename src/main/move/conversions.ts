@@ -3,7 +3,7 @@ import type { Scan } from '../capture/scan';
 import { byName, sameBlob } from '../capture/work';
 import { attributeEntries, attributesFile, conversionsOf } from '../git/attributes';
 import { modes } from '../git/index-file';
-import { baseOf, type Name } from '../git/names';
+import { baseOf } from '../git/names';
 import type { Entries } from '../git/partial-index';
 import { inSlices } from '../system/slices';
 import type { Difference } from './differences';
@@ -25,11 +25,7 @@ export async function addReconverted(scan: Scan, differences: Difference[]): Pro
     .filter(({ name, now, wanted }) => baseOf(name) === attributesFile && !sameBlob(now.entry, wanted.entry))
     .map(({ name }) => name.slice(0, -attributesFile.length));
   if (folders.length === 0) return differences;
-  const below = new Set<Name>();
-  for (const folder of folders)
-    for (let at = index.seek(folder); at < index.count && index.name(at).startsWith(folder); at++)
-      below.add(index.name(at));
-  const names = [...below];
+  const names = [...new Set(folders.flatMap((folder) => [...index.below(folder)]))];
   const [before, after] = await Promise.all([
     conversionsOf(scan, names, attributeEntries(index)),
     conversionsOf(scan, names, attributesAfter(scan, differences)),

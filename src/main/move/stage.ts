@@ -7,7 +7,7 @@ import { describe, displayPath } from '../capture/contents';
 import type { Scan } from '../capture/scan';
 import { storeFiles } from '../capture/store';
 import type { Content, Stamp, WorkFile } from '../capture/work';
-import { attributesFile, onlyTheseAttributes } from '../git/attributes';
+import { attributesFile, writeUnder } from '../git/attributes';
 import type { Checkout } from '../git/checkout';
 import { baseOf, fileAt, type Name } from '../git/names';
 import { type Entries, modifiedAmong, writeEntries } from '../git/partial-index';
@@ -100,14 +100,14 @@ async function writeIncoming(plan: MovePlan, stage: string, { consumesTarget, si
   async function checkOut(): Promise<void> {
     if (!scan.converts && !plan.differences.some(({ name }) => baseOf(name) === attributesFile)) {
       const numbered = new Map(fromGit.map(({ position, entry }) => [String(position), entry]));
-      return writeEntries(scan.checkout, numbered, new Map(), folder, signal);
+      return writeEntries(scan.checkout, numbered, new Map(), folder, { signal });
     }
     const named = path.join(stage, 'named');
     const entries = new Map(fromGit.map(({ name, entry }) => [name, entry]));
-    const attributes = await onlyTheseAttributes(scan.checkout, attributesAfter(scan, plan.differences), [
-      ...entries.keys(),
-    ]);
-    await writeEntries(scan.checkout, entries, attributes, named, signal);
+    await writeUnder(scan, attributesAfter(scan, plan.differences), entries, named, {
+      signal,
+      filtersRunIn: target.checkout,
+    });
     await inSlices(fromGit, ({ name, position }) => rename(fileAt(named, name), stagedFile(stage, position)));
   }
   await allSettled([copying, checkOut()]);

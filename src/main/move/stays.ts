@@ -1,8 +1,10 @@
-import { noteFor, type Staying, stays } from '../capture/checkout-notes';
-import type { Work } from '../capture/work';
+import { noteFor, type Staying, stayingIn, stays } from '../capture/checkout-notes';
+import { describe } from '../capture/contents';
+import type { Scan } from '../capture/scan';
+import { byName, type Source, type Work, type WorkFile, withFiles } from '../capture/work';
 import type { Checkout } from '../git/checkout';
-import { baseOf, fileAt, foldersAbove, isWithin, type Name, nulSeparated } from '../git/names';
-import { gitFields } from '../git/run';
+import { ignoredAmong } from '../git/ignored';
+import { baseOf, fileAt, foldersAbove, isWithin, type Name } from '../git/names';
 import type { Transaction } from '../journal/transaction';
 import { lstat } from '../system/files';
 import type { MovePlan } from './plan';
@@ -29,11 +31,13 @@ export async function noteExposed(transaction: Transaction, checkout: Checkout, 
   }
   const paths = [...since].filter(([name]) => lstat(fileAt(checkout.root, name)));
   if (paths.length === 0 && !earlier) return;
-  // The prefix keeps a name that starts with a colon from being read as pathspec magic.
-  const input = nulSeparated(paths.map(([name]) => `./${name}`));
-  const args = ['check-ignore', '--no-index', '-z', '--stdin'];
-  const covered = new Set(await gitFields(checkout.root, args, { input, expect: [1] }));
-  const exposed = paths.filter(([name]) => !covered.has(`./${name}`));
+  const covered = new Set(
+    await ignoredAmong(
+      checkout.root,
+      paths.map(([name]) => name),
+    ),
+  );
+  const exposed = paths.filter(([name]) => !covered.has(name));
   const names = new Set(exposed.map(([name]) => name));
   const arrived = now.arrived.filter((name) => isWithin(names, name));
   if (exposed.length > 0)
@@ -44,6 +48,22 @@ export async function noteExposed(transaction: Transaction, checkout: Checkout, 
 export async function keepIgnoredInPlace(transaction: Transaction, plan: MovePlan): Promise<void> {
   const changesRules = [...plan.outgoing, ...plan.incoming].some(({ name }) => baseOf(name) === '.gitignore');
   if (changesRules) await noteExposed(transaction, plan.scan.checkout, stayingThrough(plan));
+}
+
+/** The work that a visit leaves behind, with the checkout's ignored files that were added to Git during it. */
+export function withStayingFiles(scan: Scan, visit: Staying | undefined, source: Source): Source {
+  const { checkout, index } = scan;
+  const [isStaying, returning] = [stayingIn(checkout.root, visit), byName(source.work.files)];
+  const tracked = (visit?.paths ?? []).flatMap(([name]) => [
+    ...(index.find(name) ? [name] : []),
+    ...index.below(`${name}/`),
+  ]);
+  const names = tracked.filter((name) => isStaying(name) && !returning.has(name));
+  const files = names.flatMap((name): WorkFile[] => {
+    const content = describe(scan.locate(name));
+    return content && 'ino' in content ? [{ ...content, name, untracked: true, incidental: true }] : [];
+  });
+  return withFiles(source, files, scan);
 }
 
 /** Restoring makes every file anew, so the times in the checkout's note must move with them. */

@@ -45,6 +45,15 @@ export function recordFolder<Item extends { id: string }>(
     return items;
   }
 
+  async function withDamagedMentioning(...wanted: (string | null)[]) {
+    const found: string[] = [];
+    await inSlices(ids(), (id) => {
+      const stored = unlessAbsent(() => fs.readFileSync(fileOf(id), 'utf8'));
+      if (wanted.some((text) => text && stored?.includes(text))) found.push(id);
+    });
+    return found.flatMap((id) => tryRead(id) ?? []);
+  }
+
   function get(id: string): Item {
     const item = find(id);
     if (item) return item;
@@ -70,13 +79,9 @@ export function recordFolder<Item extends { id: string }>(
     listInSlices: async () => (await readAll()).filter(isRecord),
     /** Those whose text holds one of these ids, which is far quicker than parsing them all. */
     async mentioning(...wanted: (string | null)[]): Promise<Item[]> {
-      const found: string[] = [];
-      await inSlices(ids(), (id) => {
-        const stored = unlessAbsent(() => fs.readFileSync(fileOf(id), 'utf8'));
-        if (wanted.some((text) => text && stored?.includes(text))) found.push(id);
-      });
-      return found.map(tryRead).filter(isRecord);
+      return (await withDamagedMentioning(...wanted)).filter(isRecord);
     },
+    withDamagedMentioning,
     damage: async () => (await readAll()).filter((item) => item instanceof CoppiceError),
     /** Changes some fields and keeps what other processes did to the rest. */
     update: (id: string, change: Partial<Item> | ((item: Item) => Partial<Item>)): Item =>

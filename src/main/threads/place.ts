@@ -32,6 +32,10 @@ export function localPlace(project: ProjectRecord): Place {
 
 export function worktreePlace(project: ProjectRecord, worktree: WorktreeRecord): Place & { checkout: Checkout } {
   const checkout = worktree.removal ? null : findCheckout(worktree.path);
+  if (checkout && checkout.gitDir === checkout.repository && checkout.repository !== worktree.repository) {
+    const message = `${worktree.path} has become a repository of its own. Move its .git folder away, then restore the thread.`;
+    throw new CoppiceError('worktree_unavailable', message, { path: worktree.path });
+  }
   if (checkout) return { cwd: folderIn(worktree.path, project), checkout, project, worktree };
   const cause = worktree.removal ? 'was removed' : 'is missing';
   throw new CoppiceError('worktree_unavailable', `The worktree ${worktree.path} ${cause}. Restore the thread first.`, {

@@ -1,12 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Finding } from '../../shared/commands/upkeep';
-import { toErrorData } from '../../shared/errors';
+import { CoppiceError, toErrorData } from '../../shared/errors';
 import { formatBytes } from '../../shared/text';
 import { checkAgents } from '../agents/registry';
+import { pinOf } from '../capture/pins';
+import { readCapture } from '../capture/store';
+import { snapshots } from '../cleanup/store';
 import { findCheckout } from '../git/checkout';
-import { gitText } from '../git/run';
+import { gitText, inRepository } from '../git/run';
 import { listProjects } from '../projects/store';
+import { orDamage } from '../storage/json-file';
 import { home } from '../storage/paths';
 import { freeBytes, nearestExisting } from '../system/disk';
 import { transcriptDamage } from '../transcripts/store';
@@ -70,9 +74,30 @@ function findMissing(): Finding[] {
   ];
 }
 
+/** A snapshot's manifest can be large, so only doctor reads them all. */
+async function checkSnapshots(): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const pins = new Map<string, string>();
+  for (const { id } of await snapshots.listInSlices()) {
+    const capture = orDamage(() => readCapture(id));
+    if (capture instanceof CoppiceError) {
+      findings.push({ ...damageFinding(capture), advice: 'Restore brings back what is left of this snapshot.' });
+      continue;
+    }
+    const { repository } = capture.work;
+    if (!fs.existsSync(repository)) continue;
+    const list = () => gitText(repository, ['for-each-ref', 'refs/coppice'], inRepository(repository)).catch(() => '');
+    if (!pins.has(repository)) pins.set(repository, await list());
+    if (pins.get(repository)?.includes(pinOf(id))) continue;
+    const message = `${pinOf(id)} was deleted from ${repository}, so git gc can take the commits of that snapshot.`;
+    findings.push({ level: 'warning', topic: 'Records', message, advice: 'Restore the snapshot now, or delete it.' });
+  }
+  return findings;
+}
+
 export async function doctor(): Promise<Finding[]> {
-  const [git, agents, problems] = await Promise.all([checkGit(), checkAgents(), findProblems()]);
-  const records = [...problems, ...transcriptDamage().map(damageFinding), ...findMissing()];
+  const [git, agents, ...problems] = await Promise.all([checkGit(), checkAgents(), findProblems(), checkSnapshots()]);
+  const records = [...problems.flat(), ...transcriptDamage().map(damageFinding), ...findMissing()];
   const allWell: Finding = { level: 'ok', topic: 'Records', message: 'Everything can be read.' };
   return [
     git,

@@ -1,9 +1,9 @@
-import fs from 'node:fs';
 import { emit } from '../events';
 import type { Checkout } from '../git/checkout';
 import { indexPath } from '../git/index-file';
 import { readSettings } from '../settings/store';
-import { listFolder, unlessAbsent } from '../system/files';
+import { listFolder } from '../system/files';
+import { readRange } from '../system/read-range';
 import { worktreeRoot } from '../worktrees/register';
 import { worktrees } from '../worktrees/store';
 
@@ -11,12 +11,8 @@ const filesWorthASpare = 2000;
 
 /** Reads only the count in the index's header. */
 export function deservesSpare(checkout: Checkout): boolean {
-  const descriptor = unlessAbsent(() => fs.openSync(indexPath(checkout), 'r'));
-  if (descriptor === undefined) return false;
-  const header = Buffer.alloc(12);
-  fs.readSync(descriptor, header);
-  fs.closeSync(descriptor);
-  return header.readUInt32BE(8) >= filesWorthASpare;
+  const count = readRange(indexPath(checkout), 8, 12);
+  return count.length === 4 && count.readUInt32BE() >= filesWorthASpare;
 }
 
 export const requestUpkeep = () => emit({ type: 'upkeep.due' });

@@ -4,14 +4,14 @@ import path from 'node:path';
 import { describe, passesLink, sameContent } from '../capture/contents';
 import { pin } from '../capture/pins';
 import { walk } from '../capture/walk';
-import { cleanWork, type IndexChange } from '../capture/work';
+import { cleanWork } from '../capture/work';
 import { attributesFile } from '../git/attributes';
 import { type Checkout, findCheckout, pointAt } from '../git/checkout';
 import { type IndexFile, readIndex } from '../git/index-file';
 import { baseOf, fileAt, type Name, parentOf } from '../git/names';
 import { type Entries, modifiedAmong } from '../git/partial-index';
 import { readPosition } from '../git/refs';
-import { diffCommits, diffIndex, type EntryChange } from '../git/trees';
+import { diffCommits, diffIndex, type EntryChange, toIndexChanges } from '../git/trees';
 import { recoverFolder } from '../journal/recovered';
 import { deleteTree } from '../system/delete';
 import { listFolder, lstat } from '../system/files';
@@ -33,10 +33,7 @@ async function keepGitWork(checkout: Checkout, index: IndexFile, heads: string[]
   const now = (await readPosition(checkout))?.head;
   const head = heads.find((commit) => commit === now) ?? heads[0] ?? '';
   const changes = index.origin ? await diffIndex(checkout, head) : new Map<Name, EntryChange>();
-  const staged = Array.from(
-    changes,
-    ([name, { before, after }]): IndexChange => ({ name, head: before, entry: after }),
-  );
+  const staged = toIndexChanges(changes);
   const commits = now && now !== head ? [now] : [];
   if (staged.length + commits.length > 0)
     await pin(`recovered-${id}`, { ...cleanWork(checkout.repository, { head, branch: null }), index: staged }, commits);

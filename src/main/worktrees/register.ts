@@ -8,8 +8,9 @@ import { changedMeanwhile } from '../capture/changed';
 import { findConverted } from '../capture/conversions';
 import { scanOf } from '../capture/scan';
 import { cleanWork } from '../capture/work';
+import { wholeCheckoutSettings } from '../git/attributes';
 import { type Checkout, link } from '../git/checkout';
-import { parallelCheckout } from '../git/partial-index';
+import { readConfig } from '../git/config';
 import { runGit } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import type { Operation } from '../operation';
@@ -17,6 +18,7 @@ import { readSettings } from '../settings/store';
 import { newId } from '../storage/ids';
 import { home, statePath } from '../storage/paths';
 import { deleteTree } from '../system/delete';
+import { nearestExisting } from '../system/disk';
 import { lstat, makePrivateFolder } from '../system/files';
 import { rename } from '../system/rename';
 import { worktrees } from './store';
@@ -32,6 +34,11 @@ export const gitDirOf = ({ repository, id }: { repository: string; id: string })
 /** `<root>/<4 hex>/<name>`. An id starts with its bucket, so none is taken that a removed worktree may come back to. */
 export function newSite(transaction: Transaction, name: string): Site {
   makePrivateFolder(home());
+  const nearest = nearestExisting(worktreeRoot());
+  if (!fs.statSync(nearest).isDirectory())
+    throw new CoppiceError('invalid_config', `${nearest} is a file. Set worktrees.root to a folder.`, {
+      path: nearest,
+    });
   fs.mkdirSync(worktreeRoot(), { recursive: true });
   const root = fs.realpathSync.native(worktreeRoot());
   const promised = new Set(worktrees.ids().map((id) => id.slice(0, 4)));
@@ -95,13 +102,14 @@ export async function register(transaction: Transaction, local: Checkout, site: 
 /** Checks out a registered worktree's commit and moves it to its site. Needs no lock: nobody else knows of it yet. */
 export async function checkOut(empty: Checkout, site: Site, head: string, { signal, progress }: Operation) {
   progress({ step: 'Checking out files' });
-  const options = { config: parallelCheckout, signal, onStderr: (log: string) => progress({ log }) };
+  const config = await readConfig(empty.root);
+  const options = { config: wholeCheckoutSettings(config), signal, onStderr: (log: string) => progress({ log }) };
   await runGit(empty.root, ['checkout', '--force', '--quiet', '--progress'], options).catch(async (error) => {
     // Quicker than the undo, which would compare every file.
     await deleteTree(empty.root);
     throw error;
   });
-  const filled = await readBasis(empty);
+  const filled = await readBasis(empty, config);
   moveToSite(empty.root, site);
   const basis = { ...filled, checkout: link(site.path, empty.gitDir) };
   const converts = (await findConverted(basis, [], [], true)) !== null;

@@ -1,11 +1,12 @@
 // Keeps one spare for each of the most recently used large repositories.
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toErrorData } from '../../shared/errors';
 import { type Basis, isSparse, readBasis } from '../capture/basis';
 import { type Scan, scanCheckout } from '../capture/scan';
 import { cleanSource } from '../capture/work';
 import { discardWorktree } from '../cleanup/trash';
-import { type Checkout, findCheckout } from '../git/checkout';
+import { type Checkout, findCheckout, registeredFolder } from '../git/checkout';
 import { isOn } from '../git/config';
 import { field } from '../git/index-file';
 import { readPosition } from '../git/refs';
@@ -21,11 +22,12 @@ import { readSettings } from '../settings/store';
 import { keyOf } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { freeBytes } from '../system/disk';
+import { listFolder } from '../system/files';
 import { threads } from '../threads/store';
 import { deservesSpare } from '../upkeep/due';
 import { gitDirOf, worktreeRoot } from './register';
 import { newWorktreeRecord, reserveWorktree } from './reserve';
-import { findSpare, recipeFor, seal, suits } from './spare';
+import { findSpare, recipeFor, seal, suits, wasUsedInGit } from './spare';
 import { type SpareRecord, spares, worktrees } from './store';
 
 const mostSpares = 3;
@@ -65,8 +67,12 @@ export async function dropSpare(id: string): Promise<void> {
     const scan = checkout && (await scanCheckout(checkout).catch(() => null));
     await transact(repository, async (transaction) => {
       transaction.onCommit({ do: 'remove', store: 'spares', id });
-      if (!checkout || (scan && isUntouched(record, scan)))
-        return discardWorktree(transaction, record.path, gitDirOf(site), null);
+      // One that was moved away is now the user's own.
+      if (!checkout && findCheckout(registeredFolder(gitDirOf(site)) ?? record.path)) return;
+      const isUnused = checkout
+        ? scan && isUntouched(record, scan)
+        : listFolder(record.path).length === 0 || !fs.existsSync(gitDirOf(site));
+      if (isUnused && !wasUsedInGit(record)) return discardWorktree(transaction, record.path, gitDirOf(site), null);
       worktrees.write(newWorktreeRecord(getProject(record.projectId), { ...site, head: record.head }));
     });
   });

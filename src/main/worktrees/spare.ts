@@ -6,7 +6,7 @@ import { findConverted } from '../capture/conversions';
 import { type Scan, scanOf } from '../capture/scan';
 import { cleanWork } from '../capture/work';
 import { attributesFile, outsideAttributes } from '../git/attributes';
-import { type Checkout, findCheckout } from '../git/checkout';
+import { type Checkout, findCheckout, operationInProgress } from '../git/checkout';
 import { type GitConfig, readConfig } from '../git/config';
 import { baseOf, fileAt, type Name, nulSeparated, parentOf } from '../git/names';
 import { readPosition } from '../git/refs';
@@ -14,9 +14,9 @@ import { runGit } from '../git/run';
 import { diffCommits } from '../git/trees';
 import { readSettings } from '../settings/store';
 import { keyOf } from '../storage/ids';
-import { listFolder, lstat } from '../system/files';
+import { listFolder, lstat, readIfPresent } from '../system/files';
 import { inSlices } from '../system/slices';
-import { worktreeRoot } from './register';
+import { gitDirOf, worktreeRoot } from './register';
 import { type SpareRecord, spares } from './store';
 
 export interface Spare {
@@ -28,8 +28,10 @@ export interface Spare {
 export function recipeFor(local: Checkout, config: GitConfig): string {
   const shaping = /^(filter\.|lfs\.|core\.(autocrlf|eol|symlinks|sparsecheckout|filemode|ignorestat)$|extensions\.)/;
   const settings = [...config].filter(([key]) => shaping.test(key));
+  // Git copies this file into a new worktree.
+  const ownConfig = readIfPresent(path.join(local.gitDir, 'config.worktree'))?.toString();
   const keys = listFolder(path.join(local.gitDir, 'git-crypt/keys'));
-  return keyOf(JSON.stringify([settings, keys, outsideAttributes(local.repository, config), worktreeRoot()]));
+  return keyOf(JSON.stringify([settings, keys, ownConfig, outsideAttributes(local, config), worktreeRoot()]));
 }
 
 const folderListOf = ({ gitDir }: Checkout) => path.join(gitDir, 'coppice-folders');
@@ -46,6 +48,14 @@ export async function seal(checkout: Checkout): Promise<number> {
   for (const position of index.submodules) folders.add(index.name(position));
   fs.writeFileSync(folderListOf(checkout), nulSeparated(folders));
   return fs.statSync(folderListOf(checkout)).mtimeMs;
+}
+
+/** Whether someone has committed in the spare, locked it or begun a Git operation there. Its folder may be gone. */
+export function wasUsedInGit(record: SpareRecord): boolean {
+  const gitDir = gitDirOf({ ...record, id: record.worktreeId });
+  const lastMove = /> (\d+) .*\n$/.exec(readIfPresent(path.join(gitDir, 'logs/HEAD'))?.toString() ?? '')?.[1];
+  const hasMoved = Number(lastMove) >= Math.floor(record.readyAt / 1000);
+  return hasMoved || fs.existsSync(path.join(gitDir, 'locked')) || operationInProgress({ gitDir }) !== null;
 }
 
 /**
@@ -71,7 +81,7 @@ async function checkSpare(record: SpareRecord, checkout: Checkout): Promise<Scan
 export async function findSpare(local: Checkout): Promise<Spare | null> {
   const record = spares.findReadable(keyOf(local.root));
   const checkout = record && readSettings()['worktrees.spare'] && findCheckout(record.path);
-  if (!checkout || checkout.repository !== local.repository) return null;
+  if (!checkout || checkout.repository !== local.repository || wasUsedInGit(record)) return null;
   const [scan, config] = await Promise.all([checkSpare(record, checkout).catch(() => null), readConfig(local.root)]);
   return scan && record.recipe === recipeFor(local, config) ? { record, scan } : null;
 }

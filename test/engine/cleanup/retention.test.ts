@@ -4,8 +4,8 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
-import { archive, restore, setSetting, show, tidy, toLocal } from '../../support/operations';
-import { exists, read, write } from '../../support/world';
+import { archive, setSetting, show, tidy } from '../../support/operations';
+import { exists, write } from '../../support/world';
 
 test('every exemption holds against the limit, and the page says which', async () => {
   const w = engineWorld();
@@ -66,47 +66,4 @@ test('worktrees made by hand or by Codex can be worked in, and are never removed
   ]);
   expect((await refusal(call('worktree.remove', { path: byHand }))).code).toBe('not_found');
   expect((await refusal(w.start({ worktreePath: w.repository('unrelated') }))).code).toBe('not_a_repository');
-});
-
-test('a worktree deleted outside the app is missing, and comes back with its commits and staged work', async () => {
-  const w = engineWorld();
-  const { id, cwd } = await w.start();
-  const head = w.commit(cwd, { 'tax.txt': 'tax' });
-  write(cwd, { 'a.txt': 'staged' });
-  w.git(cwd, 'add', '.');
-  fs.rmSync(path.dirname(cwd), { recursive: true });
-  expect((await show(id)).worktree.state).toBe('missing');
-  expect(await call('upkeep.doctor', {})).toContainEqual(
-    expect.objectContaining({ path: cwd, advice: expect.stringContaining('coppice restore') }),
-  );
-  await restore(id);
-  expect(w.work(cwd)).toMatchObject({ head, status: ['M  a.txt'] });
-});
-
-test('a worktree moved outside the app can be located', async () => {
-  const w = engineWorld();
-  const { id, cwd } = await w.start();
-  write(cwd, { 'new.txt': 'new' });
-  const moved = path.join(w.root, 'moved');
-  fs.renameSync(cwd, moved);
-  await call('worktree.relocate', { threadId: id, path: moved });
-  expect(await show(id)).toMatchObject({ cwd: moved, worktree: { state: 'ready' } });
-  await toLocal(id);
-  expect(read(w.local, 'new.txt')).toBe('new');
-});
-
-test('a project moved outside the app can be located, with its worktrees and snapshots', async () => {
-  const w = engineWorld();
-  const [live, archived] = [await w.start(), await w.start()];
-  w.dirty(archived.cwd);
-  const before = w.work(archived.cwd);
-  await archive(archived.id);
-  const moved = path.join(w.root, 'moved');
-  fs.renameSync(w.local, moved);
-  expect(await call('project.list', {})).toMatchObject([{ missing: true }]);
-  expect((await refusal(toLocal(live.id))).code).toBe('project_missing');
-  await call('project.relocate', { id: live.projectId, path: moved });
-  expect((await toLocal(live.id)).cwd).toBe(moved);
-  await restore(archived.id);
-  expect(w.work(archived.cwd)).toEqual(before);
 });

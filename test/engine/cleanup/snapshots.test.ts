@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
 import { archive, collectGarbage, restore, show, tidy } from '../../support/operations';
+import { items } from '../../support/turns';
 import { exists, filesIn, read, write } from '../../support/world';
-import { addSubmodule } from '../work/unusual-cases';
 
 test('ignored files come back, except folders that can be rebuilt', async () => {
   const w = engineWorld();
@@ -182,34 +182,6 @@ test('private folders stay private, and an included file that the thread deleted
   ]).toEqual([0o700, false, true]);
 });
 
-test('a worktree removed with Git comes back on its branch, as its last turn left it', async () => {
-  const w = engineWorld();
-  const { id, cwd } = await w.start();
-  await call('thread.createBranch', { id, name: 'topic' });
-  w.cli('send', id, 'echo 1 > one; git add one; git commit -qm one; echo 2 > two');
-  const before = w.state(cwd);
-  w.git(w.local, 'worktree', 'remove', '--force', cwd);
-  await restore(id);
-  expect(w.state(cwd)).toEqual(before);
-});
-
-test('a folder that was deleted comes back with its submodule, and as its last turn left it', async () => {
-  const w = engineWorld();
-  addSubmodule(w);
-  const { id, cwd } = await w.start();
-  const library = path.join(cwd, 'vendor/lib');
-  w.commit(library, { 'a.txt': 'committed in the submodule' });
-  w.dirty(cwd);
-  write(library, { 'b.txt': 'edited', 'new.txt': 'new' });
-  await call('turn.run', { threadId: id, text: 'true' });
-  write(cwd, { 'src/app.js': 'staged after the turn' });
-  w.git(cwd, 'add', 'src/app.js');
-  const before = [w.state(cwd), w.state(library)];
-  fs.rmSync(cwd, { recursive: true });
-  await restore(id);
-  expect([w.state(cwd), w.state(library)]).toEqual(before);
-});
-
 test('a deleted file whose folder is now empty stays deleted', async () => {
   const w = engineWorld();
   const { id, cwd } = await w.start();
@@ -217,4 +189,77 @@ test('a deleted file whose folder is now empty stays deleted', async () => {
   await archive(id);
   await restore(id);
   expect([w.status(cwd), exists(cwd, 'docs')]).toEqual([[' D docs/guide.md'], true]);
+});
+
+test('LFS content that only a snapshot needs survives git lfs prune', async () => {
+  const w = engineWorld();
+  w.git(w.local, 'lfs', 'install', '--local', '--skip-repo');
+  w.commit(w.local, { '.gitattributes': '*.psd filter=lfs -text\n' });
+  const { id, cwd } = await w.start();
+  w.commit(cwd, { 'art.psd': 'art' });
+  await archive(id);
+  await tidy();
+  w.git(w.local, 'lfs', 'prune', '--recent');
+  expect(filesIn(path.join(w.local, '.git/lfs/objects'))).toEqual({});
+  await restore(id);
+  expect(read(cwd, 'art.psd')).toBe('art');
+});
+
+test('a clone in a rebuildable folder is kept if it has work of its own', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  for (const name of ['fork', 'plain']) w.git(cwd, 'clone', '--quiet', w.local, `node_modules/${name}`);
+  const fork = path.join(cwd, 'node_modules/fork');
+  const head = w.commit(fork, { 'patch.txt': 'patch' });
+  await archive(id);
+  await tidy();
+  await restore(id);
+  expect([w.work(fork).head, w.status(fork), exists(cwd, 'node_modules/plain')]).toEqual([head, [], false]);
+});
+
+const withScript = (w, kind, script) => {
+  w.commit(w.local, { '.codex/environments/environment.toml': `name = "shop"\n[${kind}]\nscript = '${script}'\n` });
+  w.cli('trust', '-C', w.local);
+};
+
+test.each(['git add -A; git commit -qm Cleaned', 'git worktree remove --force "$PWD"'])(
+  'the work from before the cleanup script `%s` is restored',
+  async (script) => {
+    const w = engineWorld();
+    withScript(w, 'cleanup', script);
+    const { id, cwd } = await w.start();
+    w.dirty(cwd);
+    const before = w.state(cwd);
+    await archive(id);
+    await restore(id);
+    expect(w.state(cwd)).toEqual(before);
+  },
+);
+
+test('the thread says which restored files the setup script changed', async () => {
+  const w = engineWorld();
+  withScript(w, 'setup', 'echo template > .env');
+  const { id, cwd } = w.cli('new', '--agent', 'shell', '-C', w.local);
+  write(cwd, { '.env': 'mine', 'new.txt': 'new' });
+  await archive(id);
+  w.cli('restore', id);
+  const [, folder] = /changed \.env\. The restored version is in (.*)\.$/.exec(
+    (await items({ id }, 'notice')).at(-1).text,
+  );
+  expect(read(folder, '.env')).toBe('mine');
+});
+
+test('a snapshot whose manifest was cut short is reported, and restores from its pin and its files', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.commit(cwd, { 'tax.txt': 'tax' });
+  w.dirty(cwd);
+  w.git(cwd, 'checkout', 'd.txt');
+  const before = w.state(cwd);
+  await archive(id);
+  const manifest = path.join((await call('worktree.snapshots', {}))[0].folder, 'capture.json');
+  fs.truncateSync(manifest, 40);
+  expect(await call('upkeep.doctor', {})).toContainEqual(expect.objectContaining({ level: 'error', path: manifest }));
+  await restore(id);
+  expect(w.state(cwd)).toEqual(before);
 });

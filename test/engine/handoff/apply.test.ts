@@ -113,3 +113,58 @@ test('a file that Local ignores can be applied again', async () => {
     expect(read(w.local, '.env.example')).toBe(text);
   }
 });
+
+test.each(['the thread', 'Local'])('an edit follows a file that %s has renamed', async (renamer) => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  const [renames, edits] = renamer === 'Local' ? [w.local, cwd] : [cwd, w.local];
+  w.git(renames, 'mv', 'lines.txt', 'docs/moved.txt');
+  edit(renames, 'line 1\n', 'first\n', 'docs/moved.txt');
+  edit(edits, 'line 20\n', 'last\n');
+  await apply(id);
+  expect(filesIn(w.local)['lines.txt']).toBeUndefined();
+  expect(read(w.local, 'docs/moved.txt')).toMatch(/^first\nline 2\n.*last\n$/s);
+});
+
+test('the merge attribute joins both sides of one file and forbids merging another', async () => {
+  const w = engineWorld();
+  w.commit(w.local, { '.gitattributes': 'a.txt merge=union\nlines.txt -merge\n' });
+  const { id, cwd } = await w.start();
+  write(cwd, { 'a.txt': 'a.txt\nthread\n' });
+  write(w.local, { 'a.txt': 'a.txt\nmine\n' });
+  await apply(id);
+  expect(read(w.local, 'a.txt')).toBe('a.txt\nmine\nthread\n');
+  edit(cwd, 'line 1\n', 'first\n');
+  edit(w.local, 'line 20\n', 'last\n');
+  expect(await refusal(apply(id))).toMatchObject({ code: 'conflict', files: ['lines.txt'] });
+});
+
+test('what a rebase brought in after an apply is not brought back once Local has removed it', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.commit(cwd, { 'a.txt': 'thread' });
+  await apply(id);
+  w.commit(w.local, { 'brief.txt': 'brief' });
+  w.git(cwd, 'rebase', '--quiet', 'main');
+  w.git(w.local, 'rm', '--quiet', 'brief.txt');
+  write(cwd, { 'new.txt': 'new' });
+  expect((await apply(id)).files).toEqual(['new.txt']);
+});
+
+test('a file that the thread has untracked and ignored is neither copied nor deleted', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'rm', '--quiet', '--cached', 'a.txt');
+  w.commit(cwd, { '.gitignore': 'a.txt\n' });
+  write(cwd, { 'a.txt': 'secret' });
+  expect([(await apply(id)).files, read(w.local, 'a.txt')]).toEqual([['.gitignore'], 'a.txt\n']);
+});
+
+test('a submodule that the thread removed is refused, since files alone cannot carry that', async () => {
+  const w = engineWorld();
+  addSubmodule(w);
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'rm', '--quiet', 'vendor/lib');
+  expect(await refusal(apply(id))).toMatchObject({ code: 'conflict', files: ['vendor/lib'] });
+  expect(w.status(w.local)).toEqual([]);
+});

@@ -55,3 +55,15 @@ test('a spare that was edited, or made under other rules, is not used, and its e
   expect((await call('worktree.list', {})).map(({ kind }) => kind)).toEqual(['managed', 'managed', 'managed']);
   expect(read(w.spare, 'many/7')).toBe('xedited');
 });
+
+test('a spare that someone took and committed in is left to them', async () => {
+  const w = await worldWithSpare();
+  const mine = path.join(w.root, 'mine');
+  w.git(w.local, 'worktree', 'move', w.spare, mine);
+  const head = w.commit(mine, { 'tax.txt': 'tax' });
+  const [next] = (await tidy()).spares;
+  w.git(w.local, 'worktree', 'lock', next);
+  await setSetting('worktrees.spare', false);
+  await tidy();
+  expect([w.git(mine, 'rev-parse', 'HEAD'), exists(next, 'a.txt')]).toEqual([head, true]);
+});

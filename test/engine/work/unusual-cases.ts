@@ -16,7 +16,7 @@ export function addSubmodule(w, parent = w.local, name = 'vendor/lib', origin = 
   w.git(parent, 'commit', '--quiet', '-m', 'Add a submodule');
 }
 
-function secretFilter(w) {
+export function secretFilter(w) {
   configure({ 'filter.hide.clean': "sed 's/^key=.*/key=xxxxxx/'", 'filter.hide.smudge': 'cat' })(w);
   w.commit(w.local, { '.gitattributes': '*.conf filter=hide\n', 'app.conf': 'key=xxxxxx\n' });
 }
@@ -192,6 +192,78 @@ export const unusualCases = {
       w.git(folder, 'add', 'art.psd');
       write(folder, { 'art.psd': `edited ${tag}` });
     },
+  },
+  'a clean filter on a file that is also skip-worktree': {
+    prepare: secretFilter,
+    work(w, folder, tag) {
+      w.git(folder, 'update-index', '--skip-worktree', 'app.conf');
+      write(folder, { 'app.conf': `key=${tag}\n` });
+    },
+  },
+  'a required filter that is a tracked script': {
+    prepare(w) {
+      configure({ 'filter.rot.clean': 'sh rot', 'filter.rot.smudge': 'sh rot', 'filter.rot.required': 'true' })(w);
+      const many = Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`many/${n}`, 'x']));
+      write(w.local, {
+        ...many,
+        rot: 'tr a-zA-Z n-za-mN-ZA-M',
+        '.gitattributes': '*.enc filter=rot\n',
+        'x.enc': 'hello',
+      });
+      w.git(w.local, 'add', '.');
+      w.git(w.local, 'commit', '--quiet', '-m', 'Add a filter');
+    },
+    work: (w, folder, tag) => w.commit(folder, { 'x.enc': tag }),
+  },
+  'a filter whose script only the thread has': {
+    prepare: configure({ 'filter.rot.clean': 'sh rot', 'filter.rot.smudge': 'sh rot' }),
+    work(w, folder, tag) {
+      if (tag === 'thread')
+        w.commit(folder, { rot: 'tr a-zA-Z n-za-mN-ZA-M', '.gitattributes': '*.enc filter=rot\n', 'x.enc': tag });
+    },
+  },
+  'attributes that only the thread has': {
+    work(w, folder, tag) {
+      if (tag !== 'thread') return;
+      w.commit(folder, { '.gitattributes': '*.txt text eol=crlf\n', 'a.txt': 'thread\r\n' });
+      remove(folder, 'b.txt');
+      w.git(folder, 'checkout', 'b.txt');
+    },
+  },
+  'an LFS pattern that only one side has': {
+    prepare(w) {
+      w.git(w.local, 'lfs', 'install', '--local', '--skip-repo');
+      w.commit(w.local, { '.gitattributes': '*.md diff\n' });
+    },
+    work: (w, folder, tag) =>
+      w.commit(folder, { '.gitattributes': `*.${tag} filter=lfs -text\n`, [`art.${tag}`]: tag }),
+  },
+  'an LFS file whose pattern was left uncommitted': {
+    prepare: (w) => w.git(w.local, 'lfs', 'install', '--local', '--skip-repo'),
+    work(w, folder, tag) {
+      write(folder, { '.gitattributes': '*.psd filter=lfs -text\n' });
+      w.commit(folder, { 'art.psd': tag });
+    },
+  },
+  'LFS content committed in a submodule': {
+    prepare(w) {
+      w.git(w.root, 'lfs', 'install', '--skip-repo');
+      addSubmodule(w);
+    },
+    work: (w, folder, tag) =>
+      w.commit(at(folder, 'vendor/lib'), { '.gitattributes': '*.psd filter=lfs -text\n', 'art.psd': tag }),
+    nested: ['vendor/lib'],
+  },
+  'a sparse submodule': {
+    prepare(w) {
+      addSubmodule(w);
+      w.git(at(w.local, 'vendor/lib'), 'sparse-checkout', 'set', 'src');
+    },
+    work: (_w, folder, tag) => write(folder, { 'vendor/lib/src/app.js': tag }),
+    nested: ['vendor/lib'],
+  },
+  'untracked names that other file systems take for .git': {
+    work: (_w, folder, tag) => process.platform === 'linux' && write(folder, { 'git~1': tag, '.GIT/inner': tag }),
   },
   'a version 4 index': {
     prepare: configure({ 'feature.manyFiles': 'true' }),

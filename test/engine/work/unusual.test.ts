@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { engineWorld, refusal } from '../../support/engine';
 import { archive, collectGarbage, restore, tidy, toLocal, toWorktree } from '../../support/operations';
 import { exists, read, write } from '../../support/world';
-import { addSubmodule, unusualCases } from './unusual-cases';
+import { addSubmodule, secretFilter, unusualCases } from './unusual-cases';
 
 test.each(Object.entries(unusualCases))('%s arrives whole', async (_name, { prepare, work, nested = [] }) => {
   const w = engineWorld();
@@ -145,4 +145,75 @@ test('a damaged index is refused with the way out', async () => {
     code: 'cannot_capture',
     message: expect.stringContaining('git reset'),
   });
+});
+
+test('an ignored folder in the place of a tracked link is kept, and stops a handoff that needs its place', async () => {
+  const w = engineWorld();
+  fs.symlinkSync('docs', path.join(w.local, 'data'));
+  w.git(w.local, 'add', 'data');
+  w.commit(w.local, { '.gitignore': 'data/\n' });
+  const { id, cwd } = await w.start();
+  fs.rmSync(path.join(cwd, 'data'));
+  write(cwd, { 'data/rows': 'rows' });
+  expect(await refusal(toLocal(id))).toMatchObject({ code: 'would_overwrite', files: ['data/rows'] });
+  await archive(id);
+  await tidy();
+  await restore(id);
+  expect(read(cwd, 'data/rows')).toBe('rows');
+});
+
+test.each([
+  ['its rule is deleted', (_w, cwd) => fs.rmSync(path.join(cwd, '.gitattributes'))],
+  [
+    'its rule is outside the sparse patterns',
+    (w, cwd) => w.git(cwd, 'sparse-checkout', 'set', '--no-cone', '/app.conf'),
+  ],
+])('a secret that a filter hides is kept when %s', async (_name, hideRule) => {
+  const w = engineWorld();
+  secretFilter(w);
+  const { id, cwd } = await w.start();
+  write(cwd, { 'app.conf': 'key=secret\n' });
+  fs.utimesSync(path.join(cwd, 'app.conf'), 1, 1);
+  w.git(cwd, 'add', 'app.conf');
+  hideRule(w, cwd);
+  await archive(id);
+  await tidy();
+  await restore(id);
+  expect(read(cwd, 'app.conf')).toBe('key=secret\n');
+});
+
+test('an untracked bare repository is still one when it arrives', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'clone', '--quiet', '--bare', w.local, 'fixture.git');
+  await toLocal(id);
+  expect(w.git(w.local, '--git-dir=fixture.git', 'log', '--format=%s')).toBe('Start');
+});
+
+test('a private file is private again after a visit that changed it', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.commit(cwd, { 'a.txt': 'thread' });
+  fs.chmodSync(path.join(w.local, 'a.txt'), 0o600);
+  await toLocal(id);
+  await toWorktree(id);
+  expect(fs.statSync(path.join(w.local, 'a.txt')).mode & 0o777).toBe(0o600);
+});
+
+test('an entry that a sparse index cannot hold is refused', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.git(w.local, 'sparse-checkout', 'set', '--sparse-index', 'src');
+  write(cwd, { 'docs/new.md': 'new' });
+  w.git(cwd, 'add', '--intent-to-add', '.');
+  expect(await refusal(toLocal(id))).toMatchObject({ code: 'cannot_capture', path: path.join(w.local, 'docs/new.md') });
+});
+
+test('a submodule is not moved into another that has the same path', async () => {
+  const w = engineWorld();
+  addSubmodule(w);
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'rm', '--quiet', 'vendor/lib');
+  w.git(cwd, 'submodule', '--quiet', 'add', '--name', 'other', w.repository('other'), 'vendor/lib');
+  expect(await refusal(toLocal(id))).toMatchObject({ code: 'cannot_capture', path: path.join(w.local, 'vendor/lib') });
 });

@@ -1,0 +1,82 @@
+// What the user and other threads may do while a thread visits Local.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { call } from '../../../src/main/engine';
+import { engineWorld, refusal } from '../../support/engine';
+import { apply, archive, putBack, restore, toLocal, toWorktree } from '../../support/operations';
+import { read, write } from '../../support/world';
+
+test('a thread that is restored after Put back goes on in its worktree, from its last commit', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.dirty(w.local);
+  const mine = w.state(w.local);
+  const { branch } = await toLocal(id, { swap: true });
+  const head = w.commit(w.local, { 'tax.txt': 'tax' });
+  await archive(id);
+  await putBack();
+  expect(await restore(id)).toMatchObject({ location: 'worktree', branch });
+  expect([w.work(cwd).head, w.status(cwd), w.state(w.local)]).toEqual([head, [], mine]);
+});
+
+test('a thread cannot swap with a visitor that shares its worktree', async () => {
+  const w = engineWorld();
+  const { id } = await w.start();
+  const fork = w.cli('fork', id, '--here');
+  await toLocal(id);
+  expect(await refusal(toLocal(fork.id, { swap: true }))).toMatchObject({ code: 'local_occupied', threadId: id });
+});
+
+test('Local gets its branch back from the worktree that the thread is returning to', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  await toLocal(id);
+  w.git(cwd, 'switch', '--quiet', 'main');
+  await toWorktree(id);
+  expect(w.branchOf(w.local)).toBe('main');
+});
+
+test('a commit made in the worktree needs consent also after the worktree was removed', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  await toLocal(id);
+  w.commit(cwd, { 'stray.txt': 'stray' });
+  await call('worktree.remove', { path: cwd });
+  expect((await refusal(toWorktree(id))).code).toBe('destination_dirty');
+});
+
+test('the handoff itself says that set-aside work did not come back', async () => {
+  const w = engineWorld();
+  const { id } = await w.start();
+  write(w.local, { 'a.txt': 'mine' });
+  await toLocal(id, { swap: true });
+  w.commit(w.local, { 'a.txt': 'thread' });
+  w.git(w.local, 'branch', '--force', 'main');
+  const said = [];
+  await call('handoff.run', { id, to: 'worktree' }, { progress: ({ log = '' }) => said.push(log) });
+  expect(said.join('')).toContain('conflicts with it in a.txt');
+});
+
+test("Local keeps an ignored file that was added to the visitor's branch", async () => {
+  const w = engineWorld();
+  const { id } = await w.start();
+  w.commit(w.local, { '.gitignore': 'data.sqlite\n' });
+  write(w.local, { 'data.sqlite': 'rows' });
+  await toLocal(id);
+  w.git(w.local, 'add', '--all');
+  await toWorktree(id);
+  expect([read(w.local, 'data.sqlite'), w.status(w.local)]).toEqual(['rows', []]);
+});
+
+test('a new file is work, although an ignored one once had its name', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  write(cwd, { '.gitignore': 'made.js\n', 'made.js': 'generated' });
+  await toLocal(id);
+  w.git(w.local, 'checkout', '.gitignore');
+  await toWorktree(id);
+  fs.rmSync(path.join(cwd, 'made.js'));
+  write(cwd, { 'made.js': 'written by hand' });
+  expect((await apply(id)).files).toEqual(['made.js']);
+});
