@@ -9,3 +9,12 @@ export function writePrograms(folder, scripts: Record<string, string>) {
     fs.chmodSync(path.join(folder, name), 0o755);
   }
 }
+
+/** An ended process stays listed where nothing collects orphans, as in a container without an init. */
+export function hasEnded(pid) {
+  try {
+    return /\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return true;
+  }
+}

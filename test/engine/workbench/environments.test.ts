@@ -7,6 +7,7 @@ import { call } from '../../../src/main/engine';
 import { formatDocument, onPlatform, parseDocument, toDefinition } from '../../../src/main/environments/format';
 import { awaitSetup } from '../../../src/main/environments/setup';
 import { engineWorld, refusal } from '../../support/engine';
+import { hasEnded } from '../../support/programs';
 import { exists, read, write } from '../../support/world';
 
 const file = '.codex/environments/environment.toml';
@@ -126,7 +127,7 @@ test('another process can follow and cancel a setup, which ends its children', a
   await call('environment.cancelSetup', { threadId });
   await following;
   expect((await done).value.error.code).toBe('setup_failed');
-  await eventually(() => expect(() => process.kill(Number(/\d+/.exec(log)[0]), 0)).toThrow());
+  await eventually(() => expect(hasEnded(Number(/\d+/.exec(log)[0]))).toBe(true));
 });
 
 test('a setup whose runner was killed counts as failed', async () => {

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { hostedRepository, pullRequestPage } from '../../../src/main/ship/hosts';
 import { engineWorld, refusal } from '../../support/engine';
-import { writePrograms } from '../../support/programs';
+import { hasEnded, writePrograms } from '../../support/programs';
 import { exists, read, write } from '../../support/world';
 
 async function shipWorld() {
@@ -51,7 +51,7 @@ test('cancelling a commit ends its hook and leaves no lock', async () => {
     if (pid) controller.abort();
   }
   expect((await refusal(world.commitAll('Add tax', { signal: controller.signal, progress }))).code).toBe('cancelled');
-  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), { timeout: 30_000 });
+  await vi.waitFor(() => expect(hasEnded(pid)).toBe(true), { timeout: 30_000 });
   expect(exists(world.git(world.cwd, 'rev-parse', '--absolute-git-dir'), 'index.lock')).toBe(false);
 });
 

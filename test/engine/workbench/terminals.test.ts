@@ -3,11 +3,11 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { closeAllTerminals } from '../../../src/main/terminals/sessions';
 import { engineWorld, refusal } from '../../support/engine';
-import { writePrograms } from '../../support/programs';
+import { hasEnded, writePrograms } from '../../support/programs';
 import { read, write } from '../../support/world';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
-const expectEnded = (pid) => eventually(() => expect(() => process.kill(pid, 0)).toThrow());
+const expectEnded = (pid) => eventually(() => expect(hasEnded(pid)).toBe(true));
 
 function terminalWorld() {
   const world = engineWorld();
