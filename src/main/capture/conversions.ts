@@ -34,11 +34,10 @@ async function classify(basis: Basis, names: Name[], hasUnstagedAttributes: bool
   const kinds = { filtered: [] as Name[], crlf: [] as Name[], plain: [] as Name[], lfs: [] as Name[] };
   const onDisk = await conversionsOf(basis, names);
   const inIndex = hasUnstagedAttributes ? await conversionsOf(basis, names, attributeEntries(basis.index)) : onDisk;
-  await inSlices(names.entries(), ([at, name]) =>
-    kinds[onDisk[at]?.kind === 'filtered' || onceFiltered.has(name) ? 'filtered' : (inIndex[at]?.kind ?? 'plain')].push(
-      name,
-    ),
-  );
+  await inSlices(names.entries(), ([at, name]) => {
+    const isFiltered = onDisk[at]?.kind === 'filtered' || onceFiltered.has(name);
+    kinds[isFiltered ? 'filtered' : (inIndex[at]?.kind ?? 'plain')].push(name);
+  });
   return kinds;
 }
 

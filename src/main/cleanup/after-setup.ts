@@ -5,7 +5,7 @@ import { beginSetup, setupStopped } from '../environments/setup';
 import { fileAt, type Name, nameToText } from '../git/names';
 import { inSlices } from '../system/slices';
 import { appendNotice } from '../transcripts/store';
-import type { Job } from './bring-back';
+import type { Job } from './restoring';
 
 async function findOverwritten(threadId: string, root: string, { work, locate }: Source): Promise<string[]> {
   const restoredAt = Date.now();

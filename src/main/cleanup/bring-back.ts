@@ -1,15 +1,15 @@
+// Brings a removed or missing worktree back at the same path, from the best that is left of it.
 import { CoppiceError } from '../../shared/errors';
 import { shortCommit } from '../../shared/text';
 import { retryIfChanged } from '../capture/changed';
 import type { Scan } from '../capture/scan';
 import { captureFolder, storeFiles } from '../capture/store';
 import { namesIn, rebuildableIn, walk } from '../capture/walk';
-import { onBranch, type Source } from '../capture/work';
-import { type Checkout, findCheckout, registeredFolder } from '../git/checkout';
+import { onBranch } from '../capture/work';
+import { findCheckout, registeredFolder } from '../git/checkout';
 import { shareLargeObjects } from '../git/large-objects';
 import { fileAt, type Name } from '../git/names';
-import { branchTips, findCommit } from '../git/refs';
-import { holderOf, listWorktrees } from '../git/worktree-list';
+import { findCommit } from '../git/refs';
 import type { Step } from '../journal/steps';
 import { type Transaction, transact } from '../journal/transaction';
 import { runMoves } from '../move/move';
@@ -31,30 +31,7 @@ import { surveyCommit } from '../worktrees/survey';
 import { lastKnown, leftGitDir, refillDeleted } from './deleted-folder';
 import { snapshotSource } from './late-files';
 import { hasLostItsLink, relink } from './relink';
-
-export interface Job {
-  transaction: Transaction;
-  local: Checkout;
-  record: WorktreeRecord;
-  operation: Operation;
-  warnings: string[];
-  /** The snapshot's work, once that is back. */
-  restored?: Source;
-}
-
-/** Null, with the reason noted, unless the branch is free and still where it was. */
-export async function branchIfFree(
-  { local, warnings }: Pick<Job, 'local' | 'warnings'>,
-  { work: { branch, head } }: Source,
-): Promise<string | null> {
-  if (!branch) return null;
-  const [tips, listed] = await Promise.all([branchTips(local), listWorktrees(local)]);
-  const holder = holderOf(listed, branch, []);
-  if (tips.get(branch) === head && !holder) return branch;
-  const cause = holder ? `is checked out in ${holder}` : tips.has(branch) ? 'has moved on' : 'was deleted';
-  warnings.push(`The branch ${branch} ${cause}, so the worktree is detached at ${shortCommit(head)}.`);
-  return null;
-}
+import { branchIfFree, type Job } from './restoring';
 
 async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   const { transaction, local, record, operation } = job;
@@ -74,7 +51,11 @@ async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   await storeFiles([...walk(saved, '')], (name) => fileAt(saved, name), reservation.gitDir, operation);
   const scan = await reservation.fill(operation);
   operation.progress({ step: 'Restoring the snapshot' });
-  await runMoves(transaction, [await planMove(scan, onBranch(source, await branchIfFree(job, source)))], operation);
+  await runMoves(
+    transaction,
+    [await planMove(scan, onBranch(source, await branchIfFree(job, source.work)))],
+    operation,
+  );
   await reattachSubmodules(scan.checkout);
   job.restored = source;
   return scan;
@@ -88,7 +69,7 @@ async function fromWhatIsKnown(job: Job): Promise<Scan> {
   const source = isCurrent ? checkpoint : (await surveyCommit(local, head, operation.signal)).source;
   const spare = await findSpare(local);
   const scan = await (await reserveWorktree(transaction, local, { head, spare, site: record })).fill(operation);
-  const free = await branchIfFree(job, onBranch(source, branch));
+  const free = await branchIfFree(job, { head, branch });
   await runMoves(transaction, [await planMove(scan, onBranch(source, free))], operation);
   warnings.push(
     `There was no snapshot, so the worktree is ${isCurrent ? 'as its last turn left it' : `clean at ${shortCommit(head)}`}.`,

@@ -17,7 +17,7 @@ import { listFolder } from '../system/files';
 import { threads } from '../threads/store';
 import { gitDirOf } from '../worktrees/register';
 import type { WorktreeRecord } from '../worktrees/store';
-import type { Job } from './bring-back';
+import type { Job } from './restoring';
 
 /** The files as the latest turn there left them. */
 async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {

@@ -1,7 +1,6 @@
 // A worktree whose files are there, but which Git no longer takes for one.
 import path from 'node:path';
 import { readBasis } from '../capture/basis';
-import { cleanSource } from '../capture/work';
 import { wholeCheckoutSettings } from '../git/attributes';
 import { type Checkout, findCheckout, link } from '../git/checkout';
 import { nulSeparated } from '../git/names';
@@ -11,8 +10,8 @@ import { deleteTree } from '../system/delete';
 import { listFolder, lstat } from '../system/files';
 import { register } from '../worktrees/register';
 import type { WorktreeRecord } from '../worktrees/store';
-import { branchIfFree, type Job } from './bring-back';
 import { lastKnown } from './deleted-folder';
+import { branchIfFree, type Job } from './restoring';
 
 /** Either its `.git` file was deleted, or `git worktree prune` took its Git folder, say while its disk was away. */
 export function hasLostItsLink({ path: folder, removal }: WorktreeRecord, gitDir: string | undefined): boolean {
@@ -28,7 +27,7 @@ async function newGitDir(job: Job): Promise<string> {
   const standIn = { id: record.id, path: path.join(path.dirname(record.path), `.coppice-${transaction.id}`) };
   const empty = await register(transaction, local, standIn, head);
   await runGit(empty.root, ['read-tree', head]);
-  const free = await branchIfFree(job, cleanSource(local.repository, { head, branch }));
+  const free = await branchIfFree(job, { head, branch });
   await moveHead(empty, { head, branch: null }, { head, branch: free });
   await deleteTree(empty.root);
   warnings.push('Git had forgotten this worktree. Its files are untouched, but what was staged now shows as unstaged.');

@@ -1,15 +1,9 @@
 import type { Input } from '../../shared/contract';
-import { scanCheckout } from '../capture/scan';
-import { cleanSource, listChanges, onBranch } from '../capture/work';
 import { chooseEnvironment } from '../environments/choose';
 import { runSetupScript } from '../environments/setup';
-import { findCheckout, openCheckout } from '../git/checkout';
-import { findCommit } from '../git/refs';
+import { findCheckout } from '../git/checkout';
 import { withRepositoryLock } from '../journal/repository-lock';
 import type { Step } from '../journal/steps';
-import { transact } from '../journal/transaction';
-import { runMoves } from '../move/move';
-import { planMove } from '../move/plan';
 import type { Operation } from '../operation';
 import { changeProjects, getProject, type ProjectRecord } from '../projects/store';
 import { type ThreadRecord, threads } from '../threads/store';
@@ -17,7 +11,8 @@ import { appendNotice } from '../transcripts/store';
 import { requestUpkeepFor } from '../upkeep/due';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
 import { setUpRestored } from './after-setup';
-import { branchIfFree, bringBack } from './bring-back';
+import { bringBack } from './bring-back';
+import { resumeAfterVisit } from './resume';
 
 export interface RestoreOptions {
   noSetup?: boolean;
@@ -53,29 +48,6 @@ export async function restoreWorktree(record: WorktreeRecord, operation: Operati
   if (!noSetup) await runSetupScript(worktrees.get(record.id), operation);
 }
 
-/** Put back left the thread's commits on their branch. The thread goes on from there, in its worktree. */
-async function resume(id: string, { id: worktreeId, path, resumeAt }: WorktreeRecord, operation: Operation) {
-  if (!resumeAt || threads.get(id).location !== 'local') return;
-  const scan = await scanCheckout(openCheckout(path), operation.signal);
-  const job = { local: scan.checkout, warnings: [] as string[] };
-  const tip = resumeAt.branch && (await findCommit(scan.checkout, `refs/heads/${resumeAt.branch}`));
-  const head = tip || (await findCommit(scan.checkout, resumeAt.head));
-  await transact(scan.work.repository, async (transaction) => {
-    if (head && listChanges(scan.work).length === 0 && scan.work.head === worktrees.get(worktreeId).head) {
-      const source = cleanSource(scan.work.repository, { head, branch: resumeAt.branch });
-      const branch = await branchIfFree(job, source);
-      await runMoves(transaction, [await planMove(scan, onBranch(source, branch))], operation);
-      transaction.onCommit({ do: 'update', store: 'worktrees', id: worktreeId, fields: { head, branch } });
-    } else
-      job.warnings.push('The worktree is as it was before the visit to Local. Commits made there are on their branch.');
-    transaction.onCommit(
-      { do: 'update', store: 'worktrees', id: worktreeId, fields: { resumeAt: null } },
-      { do: 'update', store: 'threads', id, fields: { location: 'worktree' } },
-    );
-  });
-  for (const warning of job.warnings) appendNotice(id, 'warning', warning);
-}
-
 export async function restoreThread(
   { id, noSetup }: Input<'thread.restore'>,
   operation: Operation,
@@ -87,7 +59,7 @@ export async function restoreThread(
 
   async function restore(record: WorktreeRecord): Promise<void> {
     if (!isGone(record)) {
-      await resume(id, worktrees.update(record.id, { lastUsedAt: Date.now() }), operation);
+      await resumeAfterVisit(id, worktrees.update(record.id, { lastUsedAt: Date.now() }), operation);
       return void threads.update(id, { archived: false });
     }
     const environment = await chooseEnvironment(project, noSetup ? null : record.environment);
@@ -100,7 +72,7 @@ export async function restoreThread(
     const job = await bringBack(project, record, operation, { snapshotId, alongside });
     appendNotice(id, 'info', 'Restored the worktree.');
     for (const warning of job.warnings) appendNotice(id, 'warning', warning);
-    await resume(id, record, operation).finally(() => environment?.hasSetup && setUpRestored(id, job));
+    await resumeAfterVisit(id, record, operation).finally(() => environment?.hasSetup && setUpRestored(id, job));
     requestUpkeepFor(job.local);
   }
   await withRepositoryLock(
