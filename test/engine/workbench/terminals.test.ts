@@ -49,7 +49,7 @@ test('an idle shell follows a handoff, and a busy one is left running beside a n
     { cwd: world.local, leftBehind: true },
     { cwd, leftBehind: false },
   ]);
-  expect(process.kill(server, 0)).toBe(true);
+  expect(hasEnded(server)).toBe(false);
   await closeAllTerminals();
   await expectEnded(server);
 });
