@@ -56,7 +56,7 @@ test('the main flow needs only the keyboard, and the command menu lists each act
   async function expectCommands(wanted) {
     await keyboard.press('ControlOrMeta+k');
     const options = page.getByRole('group', { name: 'Commands' }).getByRole('option');
-    await expect(options.first()).toBeVisible();
+    await expect(options.filter({ hasText: 'Use the system theme' })).toBeAttached();
     const titles = (await options.allInnerTexts()).map((text) => text.split('\n')[0]);
     expect(titles).toEqual(expect.arrayContaining(wanted));
     expect(titles).toEqual([...new Set(titles)]);

@@ -14,7 +14,7 @@ import { availableActions } from './registry';
 const mostRows = 20;
 
 /** What is done to the open thread comes first. */
-const leading = ['turn', 'thread', 'ship'];
+const leading = ['thread', 'ship'];
 const rankOf = ({ id }: Action) => [...leading, id].findIndex((group) => id.startsWith(group));
 
 const Detail = ({ children }: { children: ReactNode }) => <span className="max-w-52 truncate">{children}</span>;

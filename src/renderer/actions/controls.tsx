@@ -48,7 +48,10 @@ export function ActionMenu({
   useActions(offered);
   const [safe, dangerous] = [offered.filter(({ danger }) => !danger), offered.filter(({ danger }) => danger)];
   return (
-    <Menu align="end" trigger={<IconButton size={size} icon={Ellipsis} label={label} />}>
+    <Menu
+      align="end"
+      trigger={<IconButton size={size} icon={Ellipsis} label={label} disabled={offered.length === 0} />}
+    >
       <ActionItems actions={safe} />
       {safe.length > 0 && dangerous.length > 0 && <MenuSeparator />}
       <ActionItems actions={dangerous} />

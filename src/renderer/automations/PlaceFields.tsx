@@ -38,7 +38,7 @@ export function PlaceFields({ value, onChange }: Props) {
   const project = useProject(value.projectId);
   const location = project?.root ? value.location : 'local';
   return (
-    <div className="flex flex-wrap items-center gap-1.5">
+    <div className="flex items-center gap-1.5 [&>button]:min-w-0 [&>button]:shrink">
       <ProjectSelect
         className="max-w-44!"
         value={value.projectId}

@@ -100,7 +100,7 @@ export function Composer({
     void attempt(() => addImages(draft, files));
   }
 
-  const usual = isShell ? t('Run a command') : t('Describe a task, or type @ to name a file');
+  const usual = isShell ? t('Run a command') : t('Describe a task, or @ a file');
   return (
     <div className="flex flex-col gap-2">
       <AgentProblem name={choice?.name} />

@@ -1,4 +1,4 @@
-import { MessageSquare, Search, SquareTerminal } from 'lucide-react';
+import { MessageSquare, Search, ServerOff, SquareTerminal } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { SearchHit } from '../../shared/commands/transcript';
 import type { Thread } from '../../shared/model';
@@ -18,7 +18,9 @@ import { useTranscript } from './transcript';
 import { Working } from './Working';
 
 function Empty({ thread }: { thread: Thread }) {
-  if (!describeLocation(thread).available || thread.host?.problem) return null;
+  if (!describeLocation(thread).available) return null;
+  if (thread.host?.problem)
+    return <EmptyState icon={ServerOff} title={t('The conversation is on {{host}}', { host: thread.host.name })} />;
   return thread.agent.name === 'shell' ? (
     <EmptyState
       icon={SquareTerminal}

@@ -29,7 +29,7 @@ export function SectionLinks({ sections, initial = 'general' }: Props) {
   }, [sections]);
 
   return (
-    <nav aria-label={t('Sections')} className="flex min-w-0 flex-1 justify-end gap-0.5">
+    <nav aria-label={t('Sections')} className="flex min-w-0 flex-1 justify-center gap-0.5 min-[1100px]:pr-14">
       {Object.entries(sections).map(([name, { title }]) => (
         <Button
           key={name}

@@ -79,10 +79,12 @@ export function Dialog({ title, description, footer, notice, onSubmit, size = 's
           <Base.Title className="line-clamp-2 text-[15px] font-semibold wrap-anywhere">{title}</Base.Title>
           {description && <Base.Description className="mt-1 wrap-anywhere text-muted">{description}</Base.Description>}
         </div>
-        <div className="flex min-h-0 flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4.5 *:shrink-0 empty:p-1">
+        <div className="flex min-h-0 scroll-pb-12 flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4.5 *:shrink-0 empty:p-1">
           {children}
         </div>
-        <div className="flex shrink-0 flex-col gap-2.5 px-5 pb-4.5 empty:hidden">{notice}</div>
+        <div className="relative -mt-2.5 flex shrink-0 flex-col gap-2.5 bg-raised px-5 pt-2.5 pb-4.5 empty:hidden">
+          {notice}
+        </div>
         {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
       </form>
     </Modal>

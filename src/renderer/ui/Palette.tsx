@@ -2,6 +2,7 @@
 import { Command } from 'cmdk';
 import { type LucideIcon, Search } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { useDeferredValue } from 'react';
 import { Spinner } from './Spinner';
 
 interface PaletteProps extends Pick<ComponentProps<typeof Command>, 'value' | 'onValueChange'> {
@@ -27,19 +28,23 @@ export const Palette = ({ label, query, onQuery, empty, busy, children, ...selec
       />
       {busy && <Spinner className="text-faint" />}
     </div>
+    <Command.Empty className="px-3 pt-7 pb-5 text-center text-faint">{empty}</Command.Empty>
     <Command.List label={label} className="max-h-88 min-h-0 scroll-py-1 overflow-y-auto p-1">
-      <Command.Empty className="px-2 py-6 text-center text-faint">{empty}</Command.Empty>
       {children}
     </Command.List>
   </Command>
 );
 
-export const PaletteGroup = ({ label, children }: { label: string; children: ReactNode[] }) =>
-  children.length > 0 && (
+export function PaletteGroup({ label, children }: { label: string; children: ReactNode[] }) {
+  // The first frame has only the rows that can be in view.
+  const most = useDeferredValue(Number.POSITIVE_INFINITY, 11);
+  if (children.length === 0) return null;
+  return (
     <Command.Group heading={<p className="px-2 pt-2 pb-1 text-2xs font-medium text-faint">{label}</p>}>
-      {children}
+      {children.slice(0, most)}
     </Command.Group>
   );
+}
 
 interface ItemProps {
   id: string;

@@ -1,4 +1,4 @@
-import { type FunctionComponent, useEffect, useState } from 'react';
+import { type FunctionComponent, startTransition, useEffect, useState } from 'react';
 import { showError } from './toast';
 
 /**
@@ -16,7 +16,8 @@ export function deferred<Name extends string, Module extends Record<Name, Functi
   };
   function Deferred(props: Props) {
     const [ready, setReady] = useState(Loaded !== undefined);
-    useEffect(() => void preload().then(() => setReady(true), showError), []);
+    // As a transition, the first render yields to input between components.
+    useEffect(() => void preload().then(() => startTransition(() => setReady(true)), showError), []);
     return ready && Loaded && <Loaded {...props} />;
   }
   return Object.assign(Deferred, { preload });

@@ -1,5 +1,5 @@
 // A scrolling diff of any number of files. It draws and reads only what is on screen.
-import { useVirtualizer } from '@tanstack/react-virtual';
+import { measureElement, useVirtualizer } from '@tanstack/react-virtual';
 import {
   type ReactNode,
   type Ref,
@@ -53,6 +53,11 @@ export function DiffView({ files, counts, split = false, heading, onCurrent, ref
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => slots[index]?.key ?? index, [slots]),
     estimateSize: (index) => slots[index]?.size ?? 0,
+    // A new row is measured with its frame. Reading its height at once would add a layout to the task that drew it.
+    measureElement: (element, entry, list): number =>
+      entry
+        ? measureElement(element, entry, list)
+        : (list.measurementsCache[list.indexFromElement(element)]?.size ?? 0),
     overscan: 2,
   });
   const items = list.getVirtualItems();

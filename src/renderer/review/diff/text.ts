@@ -14,12 +14,14 @@ export interface Text {
   changed: number;
 }
 
-/** Past this, the window draws a frame between the two passes. */
-const linesAtOnce = 10_000;
+/** A longer diff is prepared in passes, each in a task of its own. */
+const charactersAtOnce = 200_000;
 
 export async function toText(body: string, version: string): Promise<Text> {
+  const pause = () => body.length > charactersAtOnce && new Promise((resume) => setTimeout(resume));
+  await pause();
   const lines = parseBody(body);
-  if (lines.length > linesAtOnce) await new Promise((resume) => setTimeout(resume));
+  await pause();
   const numbers = { before: new Uint32Array(lines.length), after: new Uint32Array(lines.length) };
   const partner = new Int32Array(lines.length).fill(-1);
   let [before, after, changed, unpaired] = [0, 0, 0, -1];
