@@ -4,6 +4,7 @@ import {
   type ReactNode,
   type Ref,
   useCallback,
+  useDeferredValue,
   useEffect,
   useImperativeHandle,
   useLayoutEffect,
@@ -36,10 +37,22 @@ interface DiffViewProps extends Extras {
   ref?: Ref<DiffViewHandle>;
 }
 
+const noFiles: ReviewFile[] = [];
 const noComments: LineComment[] = [];
 
-export function DiffView({ files, counts, split = false, heading, onCurrent, ref, ...shared }: DiffViewProps) {
-  const { diffs, want, showWhole, reveal } = useDiffs(shared.threadId);
+export function DiffView({
+  files: latestFiles,
+  counts,
+  split = false,
+  heading,
+  onCurrent,
+  ref,
+  ...shared
+}: DiffViewProps) {
+  const { diffs: latestDiffs, want, showWhole, reveal } = useDiffs(shared.threadId);
+  // Laying out thousands of files or lines gives way to input.
+  const files = useDeferredValue(latestFiles, noFiles);
+  const diffs = useDeferredValue(latestDiffs);
   const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(new Set());
   const [comments, headings] = [shared.comments ?? noComments, !!heading];
   const slots = useMemo(
@@ -65,8 +78,7 @@ export function DiffView({ files, counts, split = false, heading, onCurrent, ref
 
   // Files above the top change height as they load, fold or go. The row at the top stays where it is.
   const anchor = useRef<{ key: string; fileKey: string; offset: number }>(null);
-  function noteAnchor(): void {
-    const top = scroller.current?.scrollTop ?? 0;
+  function noteAnchor(top = scroller.current?.scrollTop ?? 0): void {
     const item = list.getVirtualItemForOffset(top + 1);
     const slot = slots[item?.index ?? -1];
     anchor.current =
@@ -81,7 +93,7 @@ export function DiffView({ files, counts, split = false, heading, onCurrent, ref
   useLayoutEffect(() => {
     const was = anchor.current;
     if (was && !scrollTo(was.key, was.offset)) scrollTo(was.fileKey);
-    noteAnchor();
+    noteAnchor(was ? undefined : 0);
   }, [slots]);
 
   useImperativeHandle(ref, () => ({
@@ -103,7 +115,7 @@ export function DiffView({ files, counts, split = false, heading, onCurrent, ref
     <section
       ref={scroller}
       aria-label={t('Diff')}
-      onScroll={noteAnchor}
+      onScroll={() => noteAnchor()}
       className="min-h-0 min-w-0 flex-1 overflow-y-auto [overflow-anchor:none]"
     >
       <div className="relative isolate" style={{ height: list.getTotalSize() }}>
