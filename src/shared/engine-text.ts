@@ -62,6 +62,8 @@ export const withoutCommands: Words['engine'] = {
   'If it was moved, run coppice project locate {{id}} FOLDER.': 'If it was moved, open the project and choose Locate.',
   'If it was moved, run coppice locate ID FOLDER. If it was deleted, run coppice restore ID.':
     'Open its thread, and choose Locate or Restore.',
+  'If it was deleted, run coppice worktree restore FOLDER.': 'If it was deleted, restore it from the Worktrees page.',
+  '{{sentence}} Hand it back first, or swap the two (--swap).': '{{sentence}} Hand it back first.',
   'Set it again: coppice config set {{key}} VALUE': 'Set it again in Settings.',
   'Delete it yourself, then run coppice tidy.': 'Delete it yourself.',
 };

@@ -67,6 +67,20 @@ test('archive, exceed the limit, restore and use a permanent worktree', async ({
   await app.call('upkeep.tidy');
   expect(read(staging.path, 'note.txt')).toBe('kept\n');
   expect(world.status(world.local)).toEqual([]);
+
+  // Once from its row, and once from its project's page.
+  for (const place of ['Worktrees', 'staging']) {
+    fs.rmSync(staging.path, { recursive: true });
+    await page.evaluate(() => dispatchEvent(new Event('focus')));
+    await expect(sidebarRow(page, 'staging')).toContainText('missing');
+    await (place === 'staging' ? sidebarRow(page, place) : button(sidebar(page), /^Worktrees/)).click();
+    const scope = place === 'staging' ? page.getByRole('main') : page.getByRole('region', { name: 'shop' });
+    await button(scope, 'Restore').click();
+    await expect(sidebarRow(page, 'staging')).toContainText('permanent');
+    expect(exists(staging.path, 'a.txt')).toBe(true);
+    await expect(button(scope, 'Restore')).toBeHidden();
+    await button(sidebar(page), 'Inbox').click();
+  }
 });
 
 test('a deleted worktree, a moved project and a damaged record each have a way forward', async ({ app, world }) => {

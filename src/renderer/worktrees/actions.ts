@@ -1,6 +1,8 @@
 import { call } from '../engine/client';
-import { formatPath } from '../format';
+import { withOptionalSetup } from '../environments/script-approval';
+import { fileNameOf, formatPath } from '../format';
 import { t } from '../i18n';
+import { refreshProjects } from '../state/workspace';
 import { confirm, toast } from '../ui';
 import { withSlowToast } from '../ui/slow-toast';
 
@@ -28,3 +30,8 @@ export async function deleteSnapshot(id: string): Promise<void> {
   });
   if (agreed) await call('worktree.deleteSnapshot', { id });
 }
+
+export const restoreWorktree = (projectId: string, path: string) =>
+  withSlowToast(t('Restoring “{{title}}”', { title: fileNameOf(path) }), (options) =>
+    withOptionalSetup(projectId, (noSetup) => call('worktree.restore', { path, noSetup }, options)),
+  ).then(refreshProjects);

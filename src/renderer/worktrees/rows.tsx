@@ -10,7 +10,7 @@ import { navigate, openThread } from '../state/navigation';
 import { useProject, useThread, useWorkspace } from '../state/workspace';
 import { attempt, Badge, Tooltip } from '../ui';
 import { withSlowToast } from '../ui/slow-toast';
-import { deleteSnapshot, removeWorktree } from './actions';
+import { deleteSnapshot, removeWorktree, restoreWorktree } from './actions';
 import { Line } from './Line';
 import { describeKept, nameRemoval } from './wording';
 
@@ -33,6 +33,9 @@ export function WorktreeLine({ row }: { row: WorktreeRow }) {
   const startHere = () =>
     navigate(own ? { page: 'new', projectId: own.id } : { page: 'new', projectId, worktreePath: path });
   const title = kind === 'spare' ? t('Spare') : (own?.name ?? threadTitle ?? fileNameOf(path));
+  const task = useTask();
+  const ours = kind !== 'manual' && kind !== 'codex';
+  const restorable = missing && kind !== 'spare' && (ours || threadId !== undefined);
   const usable = !missing && kind !== 'spare';
   const open = threadId && !own ? () => openThread(threadId) : usable && startHere;
   return (
@@ -48,19 +51,27 @@ export function WorktreeLine({ row }: { row: WorktreeRow }) {
         </Tooltip>
       }
       button={
-        open && (
-          <ActionButton subject={title} onClick={open}>
-            {t('Open')}
+        restorable ? (
+          <ActionButton
+            subject={title}
+            busy={task.busy}
+            onClick={() => task.run(() => attempt(() => restoreWorktree(projectId, path)))}
+          >
+            {t('Restore')}
           </ActionButton>
+        ) : (
+          open && (
+            <ActionButton subject={title} onClick={open}>
+              {t('Open')}
+            </ActionButton>
+          )
         )
       }
       actions={[
         usable && { id: 'start', title: t('New thread here'), icon: SquarePen, run: startHere },
         kind === 'spare'
           ? { ...removal, title: t('Remove spare'), run: () => call('worktree.remove', { path }) }
-          : !missing &&
-            kind !== 'manual' &&
-            kind !== 'codex' && { ...removal, title: t('Remove worktree…'), run: () => removeWorktree(path) },
+          : !missing && ours && { ...removal, title: t('Remove worktree…'), run: () => removeWorktree(path) },
       ]}
     />
   );
