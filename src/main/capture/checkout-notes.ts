@@ -29,17 +29,20 @@ export function followStays(from: string, to: string): void {
   stays.remove(note.id);
 }
 
-/** Throughout a visit a name stays whatever file has it, since editors save by replacing. Later, a new file is work. */
-export function stayingIn(root: string, visit: Staying | undefined): (name: Name) => boolean {
+/**
+ * Editors save by replacing, so while the checkout's own work is away a name stays whichever file has it. Afterwards a
+ * new file of that name is work.
+ */
+export function stayingIn(root: string, visit: Staying | undefined, isVisited: () => boolean): (name: Name) => boolean {
   const notes = [stays.findReadable(keyOf(root)), visit];
   const since = new Map(notes.flatMap((note) => note?.paths ?? []));
   const arrived = new Set(notes.flatMap((note) => note?.arrived ?? []));
-  const throughout = new Map(visit?.paths);
+  const byNameAlone = since.size > 0 && isVisited();
   const isOlder = (name: Name, time = -1) => time >= 0 && (lstat(fileAt(root, name))?.birthtimeMs ?? 0) <= time;
   return (name) =>
     since.size > 0 &&
     !arrived.has(name) &&
-    (throughout.has(name) || [...foldersAbove(name), name].some((part) => isOlder(name, since.get(part))));
+    ((byNameAlone && since.has(name)) || [...foldersAbove(name), name].some((part) => isOlder(name, since.get(part))));
 }
 
 const conversionCheck = z.object({

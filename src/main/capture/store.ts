@@ -108,6 +108,12 @@ export function readCapture(id: string): Capture {
   );
 }
 
+/** Null for a damaged one too. */
+export function findCapture(id: string | null | undefined): Capture | null {
+  const capture = id ? orDamage(() => readCapture(id)) : null;
+  return capture instanceof CoppiceError ? null : capture;
+}
+
 /** The files that are missing from the capture, or whose size is wrong by the given test. */
 export async function findFlaws({ work, locate }: Source, isWrong: (saved: number, expected: number) => boolean) {
   const flaws: Name[] = [];

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { modes } from '../git/index-file';
 import { baseOf, fileAt, foldersAbove, isWithin, type Name, nameIn, parentOf } from '../git/names';
 import type { Status } from '../git/status';
+import { setAsides } from '../handoff/set-aside-store';
 import { home } from '../storage/paths';
 import { isInside, lstat } from '../system/files';
 import { inSlices } from '../system/slices';
@@ -63,7 +64,7 @@ function addEmptyFoldersIfBare({ root, files }: Findings, folder: Name): void {
 
 function addUntracked(found: Findings, status: Status, visit: Staying | undefined): Promise<void> {
   const { root, ignored } = found;
-  const isStaying = stayingIn(root, visit);
+  const isStaying = stayingIn(root, visit, () => setAsides.list().some(({ path }) => path === root));
   // A home folder can be a repository, and then Coppice's own folder is inside it.
   const own = new Set(isInside(root, home()) ? [nameIn(root, home())] : []);
   return inSlices(status.untracked, (listed) => {

@@ -28,7 +28,7 @@ import { reserveWorktree } from '../worktrees/reserve';
 import { findSpare } from '../worktrees/spare';
 import type { WorktreeRecord } from '../worktrees/store';
 import { surveyCommit } from '../worktrees/survey';
-import { lastKnown, leftGitDir, refillDeleted } from './deleted-folder';
+import { forgetAppliedFiles, lastKnown, leftGitDir, refillDeleted } from './deleted-folder';
 import { snapshotSource } from './late-files';
 import { hasLostItsLink, relink } from './relink';
 import { branchIfFree, type Job } from './restoring';
@@ -113,6 +113,7 @@ export function bringBack(
     const ignored = await includable(job, scan, Boolean(snapshotId));
     warnings.push(...(await furnish(transaction, project, scan, ignored, operation)));
     if (job.restored) renewStays(transaction, scan.checkout, job.restored.work);
+    else await forgetAppliedFiles(job);
   }
   const attempt = async (transaction: Transaction) => {
     const job: Job = { transaction, local, record, operation, warnings: [] };

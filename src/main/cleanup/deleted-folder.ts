@@ -3,7 +3,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isSparse, readBasis } from '../capture/basis';
 import { type Scan, scanCheckout, scanOf } from '../capture/scan';
-import { byName, cleanWork, type Source, sameBlob, submoduleSource, withFiles } from '../capture/work';
+import { findCapture, saveCapture } from '../capture/store';
+import {
+  byName,
+  cleanSource,
+  cleanWork,
+  listChanges,
+  type Source,
+  sameBlob,
+  submoduleSource,
+  withFiles,
+} from '../capture/work';
 import { wholeCheckoutSettings } from '../git/attributes';
 import { type Checkout, link, registeredFolder } from '../git/checkout';
 import { foldersAbove, isWithin } from '../git/names';
@@ -13,20 +23,35 @@ import { latestCapture } from '../history/checkpoints';
 import { runMoves } from '../move/move';
 import { planMove } from '../move/plan';
 import { attachSubmodule, initialisedSubmodules } from '../move/submodule-repository';
+import { newId } from '../storage/ids';
 import { listFolder } from '../system/files';
 import { threads } from '../threads/store';
 import { gitDirOf } from '../worktrees/register';
 import type { WorktreeRecord } from '../worktrees/store';
 import type { Job } from './restoring';
 
-/** The files as the latest turn there left them. */
+/** The files as the latest turn or apply there saw them. */
 async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {
   const inside = (await threads.mentioning(record.id)).filter(({ location }) => location === 'worktree');
-  const captures = inside.flatMap(({ id }) => latestCapture(id) ?? []);
+  const captures = inside.flatMap(({ id, appliedCaptureId }) =>
+    [latestCapture(id) ?? [], findCapture(appliedCaptureId) ?? []].flat(),
+  );
   // A handoff since then makes it out of date.
   return captures
     .filter(({ createdAt }) => createdAt >= record.lastUsedAt)
     .sort((a, b) => b.createdAt - a.createdAt)[0];
+}
+
+/** Apply would take uncommitted files that were lost with the folder for the thread's deletions, and delete them in Local. */
+export async function forgetAppliedFiles({ transaction, record }: Job): Promise<void> {
+  for (const { id, worktreeId, appliedCaptureId } of await threads.mentioning(record.id)) {
+    const applied = worktreeId === record.id && findCapture(appliedCaptureId);
+    if (!applied || listChanges(applied.work).length === 0) continue;
+    const fields = { appliedCaptureId: newId() };
+    transaction.onUndo({ do: 'dropCapture', id: fields.appliedCaptureId });
+    await saveCapture(fields.appliedCaptureId, cleanSource(record.repository, applied.work));
+    transaction.onCommit({ do: 'update', store: 'threads', id, fields }, { do: 'dropCapture', id: applied.id });
+  }
 }
 
 /** Where a worktree was, when Git no longer knows: on its branch, at its last checkpoint, or on its last commit. */

@@ -17,8 +17,9 @@ import { snapshots, trash } from './store';
 /** A clone that a tool made has neither commits of its own nor edits. One that Git cannot read is kept. */
 async function holdsOwnWork(clone: string): Promise<boolean> {
   const questions = [
-    ['rev-list', '--max-count=1', '--branches', 'HEAD', '--glob=refs/stas[h]', '--not', '--remotes', '--tags'],
-    ['diff', '--name-only', 'HEAD', '--'],
+    ['rev-list', '--max-count=1', '--branches', '--glob=refs/stas[h]', '--not', '--remotes'],
+    ['rev-list', '--max-count=1', 'HEAD', '--not', '--remotes', '--tags'],
+    ['status', '--porcelain', '--untracked-files=normal'],
   ];
   const answers = await Promise.all(questions.map((args) => gitText(clone, args).catch(() => 'unknown')));
   return answers.some(Boolean);
@@ -82,6 +83,8 @@ export async function snapshotSource(id: string, warnings: string[]): Promise<So
   if (snapshots.findReadable(id)?.cleanedUp) {
     const clones = new Set(found.flatMap(({ name }) => /^(.+?)\/\.git(\/|$)/.exec(name)?.[1] ?? []));
     const [saved, holdsSaved] = [byName(capture.work.files), foldersOf(capture.work.files)];
+    if (found.some(({ name, kind }) => kind !== 'folder' && !isWithin(clones, name)))
+      warnings.push(`Files that changed while the cleanup script ran are kept in ${late}.`);
     found = found.filter(
       ({ name, kind }) => !saved.has(name) && !holdsSaved.has(name) && (kind === 'folder' || isWithin(clones, name)),
     );

@@ -59,7 +59,8 @@ export async function restoreThread(
 
   async function restore(record: WorktreeRecord): Promise<void> {
     if (!isGone(record)) {
-      await resumeAfterVisit(id, worktrees.update(record.id, { lastUsedAt: Date.now() }), operation);
+      if (threads.get(id).archived) worktrees.update(record.id, { lastUsedAt: Date.now() });
+      await resumeAfterVisit(id, record, operation);
       return void threads.update(id, { archived: false });
     }
     const environment = await chooseEnvironment(project, noSetup ? null : record.environment);

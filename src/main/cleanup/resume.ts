@@ -1,4 +1,6 @@
 // Put back leaves a visitor's commits on their branch. Once restored, the thread goes on from there in its worktree.
+import { toErrorData } from '../../shared/errors';
+import type { Position } from '../../shared/model';
 import { scanCheckout } from '../capture/scan';
 import { cleanSource, listChanges } from '../capture/work';
 import { openCheckout } from '../git/checkout';
@@ -9,33 +11,43 @@ import { planMove } from '../move/plan';
 import type { Operation } from '../operation';
 import { threads } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
-import type { WorktreeRecord } from '../worktrees/store';
+import { type WorktreeRecord, worktrees } from '../worktrees/store';
 import { branchIfFree } from './restoring';
+
+const asBefore = 'The worktree is as it was before the visit to Local.';
+
+/** Gives warnings. */
+async function catchUp(
+  record: WorktreeRecord,
+  { head: last, branch }: Position,
+  operation: Operation,
+): Promise<string[]> {
+  const scan = await scanCheckout(openCheckout(record.path), operation.signal);
+  const { checkout, work } = scan;
+  const head = (branch && (await findCommit(checkout, `refs/heads/${branch}`))) || (await findCommit(checkout, last));
+  if (!head) return [`${asBefore} Its later commits are no longer in the repository.`];
+  if (work.branch || work.head !== record.head || listChanges(work).length > 0)
+    return [`${asBefore} It holds other work.`];
+  const warnings: string[] = [];
+  const position = { head, branch: await branchIfFree({ local: checkout, warnings }, { head, branch }) };
+  await transact(work.repository, async (transaction) => {
+    await runMoves(transaction, [await planMove(scan, cleanSource(work.repository, position))], operation);
+    transaction.onCommit({ do: 'update', store: 'worktrees', id: record.id, fields: position });
+  });
+  return warnings;
+}
 
 /** The caller holds the repository's lock. */
 export async function resumeAfterVisit(id: string, record: WorktreeRecord, operation: Operation): Promise<void> {
-  const { resumeAt } = record;
-  if (!resumeAt || threads.get(id).location !== 'local') return;
-  const scan = await scanCheckout(openCheckout(record.path), operation.signal);
-  const { checkout, work } = scan;
-  const tip = resumeAt.branch && (await findCommit(checkout, `refs/heads/${resumeAt.branch}`));
-  const head = tip || (await findCommit(checkout, resumeAt.head));
-  const isAsLeft = listChanges(work).length === 0 && work.head === record.head;
-  const warnings =
-    head && isAsLeft
-      ? []
-      : ['The worktree is as it was before the visit to Local. Commits made there are on their branch.'];
-  await transact(work.repository, async (transaction) => {
-    const fields: Partial<WorktreeRecord> = { resumeAt: null };
-    if (head && isAsLeft) {
-      const position = { head, branch: await branchIfFree({ local: checkout, warnings }, { ...resumeAt, head }) };
-      await runMoves(transaction, [await planMove(scan, cleanSource(work.repository, position))], operation);
-      Object.assign(fields, position);
-    }
-    transaction.onCommit(
-      { do: 'update', store: 'worktrees', id: record.id, fields },
-      { do: 'update', store: 'threads', id, fields: { location: 'worktree' } },
-    );
-  });
-  for (const warning of warnings) appendNotice(id, 'warning', warning);
+  if (record.resumeAt?.threadId !== id) return;
+  // First, since Local now holds the user's own work, which a handoff must not take for the thread's.
+  threads.update(id, { location: 'worktree' });
+  const warnings = await catchUp(record, record.resumeAt, operation).catch((error) => [
+    `${asBefore} ${toErrorData(error).message}`,
+  ]);
+  worktrees.update(record.id, { resumeAt: null });
+  for (const warning of warnings) {
+    appendNotice(id, 'warning', warning);
+    operation.progress({ log: `${warning}\n` });
+  }
 }

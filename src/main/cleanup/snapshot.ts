@@ -92,8 +92,10 @@ export async function takeSnapshot(
   const [scan, commits] = await allSettled([scanCheckout(checkout, signal), privateCommits(checkout)]);
   const work = { ...scan.work, files: await everyFileWorthKeeping(scan, signal), submodules: [] };
   const gitFiles = namesIn(gitDir, '').flatMap((name) => (remade.test(name) ? [] : [...walk(gitDir, name)]));
-  const borrower = gitFiles.find(({ name }) => /^modules\/.+\/worktrees\/[^/]+\/gitdir$/.test(name));
-  if (borrower) throw tiedToItsPath(registeredFolder(displayPath(gitDir, parentOf(borrower.name))) ?? root);
+  for (const { name } of gitFiles.filter((file) => /^modules\/.+\/worktrees\/[^/]+\/gitdir$/.test(file.name))) {
+    const borrower = registeredFolder(displayPath(gitDir, parentOf(name)));
+    if (borrower && findCheckout(borrower)) throw tiedToItsPath(borrower);
+  }
   const isLeaving = () => options.canLink;
   transaction.onUndo({ do: 'dropCapture', id });
   const [capture] = await allSettled([

@@ -17,7 +17,7 @@ export async function largeObjectsIn(repository: string, revisions: string[], ar
   const filters = [`--filter=blob:limit=${largestPointer}`, '--filter=object:type=blob', '--filter-provided-objects'];
   const blobs = await gitLines(
     repository,
-    ['rev-list', '--objects', '--no-object-names', ...filters, '--stdin', ...args],
+    ['rev-list', '--objects', '--no-object-names', '--missing=allow-any', ...filters, '--stdin', ...args],
     revisions,
   );
   const lines = await gitLines(repository, ['cat-file', '--batch'], blobs);

@@ -44,6 +44,9 @@ function branchAwaitedBy(folder: string): string | undefined {
 }
 
 /** The checkout, other than those in `except`, that holds the branch. */
-export const holderOf = (listed: ListedWorktree[], branch: string, except: (string | undefined)[]) =>
-  listed.find((other) => !except.includes(other.path) && (other.branch ?? branchAwaitedBy(other.path)) === branch)
-    ?.path;
+export function holderOf(listed: ListedWorktree[], branch: string, except: (string | undefined)[]) {
+  const excepted = except.map((folder) => folder && (realPath(folder) ?? folder));
+  return listed.find(
+    (other) => !excepted.includes(other.path) && (other.branch ?? branchAwaitedBy(other.path)) === branch,
+  )?.path;
+}

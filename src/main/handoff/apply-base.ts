@@ -1,6 +1,6 @@
 // What Apply to Local measures a thread's changes from.
 import type { Scan } from '../capture/scan';
-import { readCapture } from '../capture/store';
+import { findCapture } from '../capture/store';
 import { byName, cleanSource, type Source } from '../capture/work';
 import type { Checkout } from '../git/checkout';
 import { isWithin, type Name } from '../git/names';
@@ -8,7 +8,6 @@ import { findCommit } from '../git/refs';
 import { gitText } from '../git/run';
 import { diffCommits } from '../git/trees';
 import { ontoCommit } from '../merge/onto-commit';
-import { orDamage } from '../storage/json-file';
 import type { ThreadRecord } from '../threads/store';
 
 const mergeBase = async ({ root }: Checkout, a: string, b: string) =>
@@ -33,8 +32,7 @@ export async function applyBase(
 ): Promise<Source> {
   const { checkout, work } = worktree;
   const at = (head: string) => cleanSource(work.repository, { head, branch: null });
-  const applied = appliedCaptureId ? orDamage(() => readCapture(appliedCaptureId)) : null;
-  const start = applied && !(applied instanceof Error) ? applied : at(base?.commit ?? work.head);
+  const start = findCapture(appliedCaptureId) ?? at(base?.commit ?? work.head);
   if (start.work.head === work.head) return start;
   const shared = await mergeBase(checkout, work.head, local.work.head);
   // Git collects a commit that both have rewritten.

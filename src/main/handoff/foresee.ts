@@ -2,11 +2,10 @@
 import { CoppiceError } from '../../shared/errors';
 import { sameContent, versionAt } from '../capture/contents';
 import type { Scan } from '../capture/scan';
-import { readCapture } from '../capture/store';
+import { findCapture } from '../capture/store';
 import { byName, listChanges, type Source } from '../capture/work';
 import { chooseEnvironment } from '../environments/choose';
 import { wouldOverwrite } from '../move/obstacles';
-import { orDamage } from '../storage/json-file';
 import { observe, type Situation } from './observe';
 import { destinationDirty, findRoute, type HandoffRequest, type Route } from './route';
 
@@ -30,11 +29,6 @@ async function requireNoCollision(from: Scan, saved: Source, root: string): Prom
   if (blocking.length > 0) throw wouldOverwrite(root, blocking);
 }
 
-function readable(id: string | null | undefined) {
-  const capture = id ? orDamage(() => readCapture(id)) : null;
-  return capture instanceof Error ? null : capture;
-}
-
 async function checkAhead(
   situation: Situation,
   route: Route,
@@ -48,12 +42,12 @@ async function checkAhead(
     const homeward = { id: sendsHome.id, to: 'worktree', swap: true, noSetup: request.noSetup } as const;
     const [blocker] = (await findWholeRoute(await observe(sendsHome.id, signal), homeward, scratch, signal)).blockers;
     if (blocker) throw blocker;
-    const earlier = readable(sendsHome.visitId);
+    const earlier = findCapture(sendsHome.visitId);
     if (earlier) await requireNoCollision(from, earlier, local.checkout.root);
   }
   if (to) return;
   await environmentFor(situation, request);
-  const snapshot = readable(record?.removal?.snapshotId);
+  const snapshot = findCapture(record?.removal?.snapshotId);
   if (!record || !snapshot) return;
   if (!request.swap && listChanges(snapshot.work).length > 0) throw destinationDirty(record.path, snapshot.work);
   await requireNoCollision(from, snapshot, record.path);

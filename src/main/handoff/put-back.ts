@@ -130,7 +130,8 @@ async function attempt(
 
 function noteWhereVisitEnded(transaction: Transaction, { threadId }: SetAsideRecord, { head, branch }: Position): void {
   const id = threadId && threads.findReadable(threadId)?.worktreeId;
-  if (id) transaction.onCommit({ do: 'update', store: 'worktrees', id, fields: { resumeAt: { head, branch } } });
+  if (threadId && id)
+    transaction.onCommit({ do: 'update', store: 'worktrees', id, fields: { resumeAt: { threadId, head, branch } } });
 }
 
 /** Leaving a detached commit would leave it to `git gc`. */

@@ -164,7 +164,7 @@ export async function findRoute(situation: Situation, request: HandoffRequest, s
   if (name !== null)
     route.branch = await check(() => claimBranch(local.checkout, situation, name, from.work.head, ends));
   if (from === local)
-    route.remaining = withStayingFiles(
+    route.remaining = await withStayingFiles(
       local,
       situation.staying,
       (await check(() => settleLocal(situation, route, scratch))) ?? vacated(local, local.work),

@@ -73,24 +73,25 @@ async function mergeText({ base, ours, theirs }: Sides, context: MergeContext): 
   const options = await optionsFor(context);
   if (!options || versions.some(({ content }) => content.kind === 'file' && content.size > largestMerged)) return null;
   const texts = await Promise.all(versions.map(({ file }) => fs.promises.readFile(file)));
-  const [ourEnding = '\n', ...others] = texts.map((text) => (text.includes('\r\n') ? '\r\n' : '\n'));
-  const differInEndings =
-    converts && others.some((ending) => ending !== ourEnding) && !texts.some((text) => text.includes(0));
-  if (!differInEndings) return mergeTexts(texts, options, scratch);
+  const merged = await mergeTexts(texts, options, scratch);
+  if (merged || !converts || texts.some((text) => text.includes(0))) return merged;
   const plain = await mergeTexts(
     texts.map((text) => withEndings(text, '\n')),
     options,
     scratch,
   );
-  return plain && withEndings(plain, ourEnding);
+  return plain && withEndings(plain, texts[0]?.includes('\r\n') ? '\r\n' : '\n');
 }
+
+const permissionsOf = ({ content }: Version) => (content.kind === 'file' ? content.mode & 0o666 : 0);
 
 /** Null for a conflict. Gives `ours` itself when that needs no change. */
 export async function mergeVersions(sides: Sides, context: MergeContext): Promise<Version | null> {
   const { base, ours, theirs } = sides;
   if ((await sameVersion(base, theirs)) || (await sameVersion(ours, theirs))) return ours;
-  if (await sameVersion(base, ours)) return theirs;
-  if (base.content.kind !== 'file' || ours.content.kind !== 'file' || theirs.content.kind !== 'file') return null;
+  if ((await sameVersion(base, ours)) && permissionsOf(base) === permissionsOf(ours)) return theirs;
+  if (base.content.kind !== 'file' || ours.content.kind !== 'file' || theirs.content.kind !== 'file')
+    return (await sameVersion(base, ours)) ? theirs : null;
 
   const file = path.join(context.scratch, newId());
   const whole = (await sameContent(base, ours))
@@ -104,10 +105,9 @@ export async function mergeVersions(sides: Sides, context: MergeContext): Promis
     if (!merged) return null;
     fs.writeFileSync(file, merged);
   }
-  fs.chmodSync(
-    file,
-    isExecutable(base.content) === isExecutable(theirs.content) ? ours.content.mode : theirs.content.mode,
-  );
+  const { content: decisive } = isExecutable(base.content) === isExecutable(theirs.content) ? ours : theirs;
+  // Whoever may read an executable may run it.
+  fs.chmodSync(file, permissionsOf(ours) | (isExecutable(decisive) ? (permissionsOf(ours) & 0o444) >> 2 : 0));
   const result = versionAt(Buffer.from(file));
   return (await sameVersion(result, ours)) ? ours : result;
 }

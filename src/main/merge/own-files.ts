@@ -29,13 +29,38 @@ async function liveVersions(scan: Scan, names: Name[], scratch: string): Promise
   };
 }
 
-/** The files that a checkout has and the base lacks. `differences` lead from the checkout back to the base. */
-async function addedFiles(scan: Scan, differences: Difference[], scratch: string): Promise<Map<Name, Version>> {
-  const names = differences
-    .filter(({ now, wanted }) => isPresent(now, false) && !isPresent(wanted, false))
-    .map(({ name }) => name);
-  const versionOf = await liveVersions(scan, names, scratch);
-  return new Map(names.map((name) => [name, versionOf(name)]));
+/** Looks up files as they are in the base, to which `differences` lead back from the checkout. */
+async function baseVersions(scan: Scan, base: Source, differences: Difference[], scratch: string) {
+  const saved = byName(differences.flatMap(({ wanted }) => wanted.file ?? []));
+  const committed = await materialise(
+    scan,
+    differences.map(({ name, wanted }) => [name, wanted.file ? null : wanted.entry]),
+    scratch,
+  );
+  return (name: Name): Version => {
+    const content = saved.get(name);
+    if (!content) return committed(name);
+    return content.kind === 'folder' ? absent : { content, file: base.locate(name) };
+  };
+}
+
+/** What has become of each file that the checkout has renamed since the base. */
+async function renamedIn(scan: Scan, base: Source, scratch: string): Promise<Map<Name, [Name, Version]>> {
+  const differences = await findDifferences(scan, base.work);
+  const removed = differences.filter(({ now, wanted }) => !isPresent(now, false) && isPresent(wanted, false));
+  const added = differences.filter(({ now, wanted }) => isPresent(now, false) && !isPresent(wanted, false));
+  const before = await baseVersions(scan, base, removed, scratch);
+  const after = await liveVersions(
+    scan,
+    added.map(({ name }) => name),
+    scratch,
+  );
+  const renames = await findRenames(
+    new Map(removed.map(({ name }) => [name, before(name)])),
+    new Map(added.map(({ name }) => [name, after(name)])),
+    scratch,
+  );
+  return new Map(Array.from(renames, ([name, newName]) => [name, [newName, after(newName)]]));
 }
 
 /** `git status` rewrites the index of a nested repository. Staging anything new would also have added an object. */
@@ -67,15 +92,13 @@ function put({ into, files, located }: Merge, name: Name, { content, file }: Ver
 }
 
 /** An edit follows its file when the other side has renamed it. */
-async function followRenames(merge: Merge, renamer: 'ours' | 'theirs', added: () => Promise<Map<Name, Version>>) {
+async function followRenames(merge: Merge, renamer: 'ours' | 'theirs', base: Source) {
   const { conflicts, located, scratch } = merge;
   const removed = [...conflicts].filter(([, sides]) => sides[renamer] === absent);
   if (removed.length === 0) return;
-  const candidates = await added();
-  const renames = await findRenames(new Map(removed.map(([name, { base }]) => [name, base])), candidates, scratch);
+  const renames = await renamedIn(renamer === 'ours' ? merge.into : merge.from, base, scratch);
   for (const [name, sides] of removed) {
-    const newName = renames.get(name) ?? '';
-    const renamed = candidates.get(newName);
+    const [newName = '', renamed] = renames.get(name) ?? [];
     // The new name must be the renaming side's alone.
     if (!renamed || conflicts.has(newName) || located.has(newName) !== (renamer === 'theirs')) continue;
     const merged = await mergeAt(merge, newName, { ...sides, [renamer]: renamed });
@@ -89,12 +112,8 @@ async function followRenames(merge: Merge, renamer: 'ours' | 'theirs', added: ()
 /** `differences` lead from `from` back to the base. */
 export async function mergeOwnFiles(into: Scan, from: Scan, base: Source, differences: Difference[], scratch: string) {
   const names = differences.map(({ name }) => name);
-  const [committed, theirsOf, oursOf] = await Promise.all([
-    materialise(
-      from,
-      differences.map(({ name, wanted }) => [name, wanted.file ? null : wanted.entry]),
-      scratch,
-    ),
+  const [baseOf, theirsOf, oursOf] = await Promise.all([
+    baseVersions(from, base, differences, scratch),
     liveVersions(from, names, scratch),
     liveVersions(into, names, scratch),
   ]);
@@ -110,9 +129,7 @@ export async function mergeOwnFiles(into: Scan, from: Scan, base: Source, differ
 
   const changedFrom = new Map<Name, Version>();
   await inSlices(differences, async ({ name, now, wanted }) => {
-    const captured =
-      wanted.file && wanted.file.kind !== 'folder' ? { content: wanted.file, file: base.locate(name) } : absent;
-    const earlier = wanted.file ? captured : committed(name);
+    const earlier = baseOf(name);
     if (now.file?.kind === 'folder' && !wanted.file && oursOf(name) === absent) return files.set(name, now.file);
     // A file that the thread has come to ignore is not deleted, and what is in it now is private.
     const isIgnored = !now.entry && !now.file && theirsOf(name) !== absent;
@@ -132,7 +149,7 @@ export async function mergeOwnFiles(into: Scan, from: Scan, base: Source, differ
       into.work.files.push({ ...there.content, name, untracked: true, incidental: true });
     put(merge, name, merged);
   });
-  await followRenames(merge, 'theirs', () => addedFiles(from, differences, scratch));
-  await followRenames(merge, 'ours', async () => addedFiles(into, await findDifferences(into, base.work), scratch));
+  await followRenames(merge, 'theirs', base);
+  await followRenames(merge, 'ours', base);
   return { files: [...files.values()], located, changed: [...located.keys()], conflicts: [...conflicts.keys()] };
 }

@@ -10,14 +10,14 @@ import { inSlices } from '../system/slices';
 /** Beyond these, a rename against an edit stays a conflict. */
 const limits = { files: 5000, bytesEach: 10_000_000 };
 
-const sizeOf = ({ content }: Version) => (content.kind === 'file' ? content.size : Infinity);
+/** All empty files are alike. */
+const isComparable = ({ content }: Version) =>
+  content.kind === 'file' && content.size > 0 && content.size <= limits.bytesEach;
 
 /** The new name of each removed file that has one. */
 export async function findRenames(removed: Map<Name, Version>, added: Map<Name, Version>, scratch: string) {
   const renames = new Map<Name, Name>();
-  const sides = [removed, added].map((files) =>
-    [...files].filter(([, version]) => sizeOf(version) <= limits.bytesEach),
-  );
+  const sides = [removed, added].map((files) => [...files].filter(([, version]) => isComparable(version)));
   if (sides.some(({ length }) => length === 0 || length > limits.files)) return renames;
   const folder = path.join(scratch, newId(6));
   for (const [number, files] of sides.entries()) {

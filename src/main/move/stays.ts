@@ -1,12 +1,16 @@
 import { noteFor, type Staying, stayingIn, stays } from '../capture/checkout-notes';
 import { describe } from '../capture/contents';
 import type { Scan } from '../capture/scan';
+import { rebuildableIn, walk } from '../capture/walk';
 import { byName, type Source, type Work, type WorkFile, withFiles } from '../capture/work';
 import type { Checkout } from '../git/checkout';
 import { ignoredAmong } from '../git/ignored';
 import { baseOf, fileAt, foldersAbove, isWithin, type Name } from '../git/names';
+import { diffCommits } from '../git/trees';
 import type { Transaction } from '../journal/transaction';
+import { readSettings } from '../settings/store';
 import { lstat } from '../system/files';
+import { inSlices } from '../system/slices';
 import type { MovePlan } from './plan';
 
 const untrackedIn = ({ files }: Work) =>
@@ -21,8 +25,16 @@ export function stayingThrough({ scan, target, outgoing, incoming }: MovePlan): 
   };
 }
 
-/** Notes which of these ignored paths no rule covers now, so that no later move takes them for untracked work. */
-export async function noteExposed(transaction: Transaction, checkout: Checkout, now: Staying): Promise<void> {
+/**
+ * Notes which of these ignored paths no rule covers now, so that no later move takes them for untracked work.
+ * A folder's files are noted by name too, and with `forGood` whichever file has that name later.
+ */
+export async function noteExposed(
+  transaction: Transaction,
+  checkout: Checkout,
+  now: Staying,
+  { forGood = false } = {},
+): Promise<void> {
   const note = noteFor(checkout);
   const earlier = stays.findReadable(note.id);
   const since = new Map(earlier?.paths);
@@ -37,11 +49,19 @@ export async function noteExposed(transaction: Transaction, checkout: Checkout, 
       paths.map(([name]) => name),
     ),
   );
-  const exposed = paths.filter(([name]) => !covered.has(name));
-  const names = new Set(exposed.map(([name]) => name));
+  const exposed = new Map(paths.filter(([name]) => !covered.has(name)));
+  const names = new Set(exposed.keys());
   const arrived = now.arrived.filter((name) => isWithin(names, name));
-  if (exposed.length > 0)
-    transaction.onCommit({ do: 'write', store: 'stays', record: { ...note, paths: exposed, arrived } });
+  const isRebuildable = rebuildableIn(checkout.root, readSettings()['snapshots.rebuildable']);
+  const noted = new Set(earlier?.paths.map(([name]) => name));
+  for (const [name, time] of [...exposed].filter(([name]) => !noted.has(name))) {
+    await inSlices(walk(checkout.root, name, isRebuildable), (file) => {
+      if (file.kind === 'file' && file.ctimeMs <= time)
+        exposed.set(file.name, forGood ? Number.MAX_SAFE_INTEGER : time);
+    });
+  }
+  if (exposed.size > 0)
+    transaction.onCommit({ do: 'write', store: 'stays', record: { ...note, paths: [...exposed], arrived } });
   else if (earlier) transaction.onCommit({ do: 'remove', store: 'stays', id: note.id });
 }
 
@@ -51,16 +71,18 @@ export async function keepIgnoredInPlace(transaction: Transaction, plan: MovePla
 }
 
 /** The work that a visit leaves behind, with the checkout's ignored files that were added to Git during it. */
-export function withStayingFiles(scan: Scan, visit: Staying | undefined, source: Source): Source {
+export async function withStayingFiles(scan: Scan, visit: Staying | undefined, source: Source): Promise<Source> {
   const { checkout, index } = scan;
-  const [isStaying, returning] = [stayingIn(checkout.root, visit), byName(source.work.files)];
+  const [isStaying, returning] = [stayingIn(checkout.root, visit, () => true), byName(source.work.files)];
   const tracked = (visit?.paths ?? []).flatMap(([name]) => [
     ...(index.find(name) ? [name] : []),
     ...index.below(`${name}/`),
   ]);
   const names = tracked.filter((name) => isStaying(name) && !returning.has(name));
+  if (names.length === 0) return source;
+  const committed = await diffCommits(checkout, '', source.work.head);
   const files = names.flatMap((name): WorkFile[] => {
-    const content = describe(scan.locate(name));
+    const content = committed.has(name) ? null : describe(scan.locate(name));
     return content && 'ino' in content ? [{ ...content, name, untracked: true, incidental: true }] : [];
   });
   return withFiles(source, files, scan);
@@ -70,6 +92,6 @@ export function withStayingFiles(scan: Scan, visit: Staying | undefined, source:
 export function renewStays(transaction: Transaction, checkout: Checkout, restored: Work): void {
   const note = stays.findReadable(noteFor(checkout).id);
   if (!note) return;
-  const paths = note.paths.map(([name]): [Name, number] => [name, Date.now() + 1]);
+  const paths = note.paths.map(([name, time]): [Name, number] => [name, Math.max(time, Date.now() + 1)]);
   transaction.onCommit({ do: 'write', store: 'stays', record: { ...note, paths, arrived: untrackedIn(restored) } });
 }

@@ -87,7 +87,7 @@ export async function furnish(
   // The base may lack the rule that ignores them in Local.
   const brought = new Set(copied.flatMap((name) => [...foldersAbove(name), name]));
   const paths = ignored.filter((name) => brought.has(name)).map((name): [Name, number] => [name, Date.now() + 1]);
-  await noteExposed(transaction, checkout, { paths, arrived: [] });
+  await noteExposed(transaction, checkout, { paths, arrived: [] }, { forGood: true });
   makeFolderIfPossible(folderIn(checkout.root, project));
   return warnings;
 }

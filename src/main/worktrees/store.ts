@@ -32,7 +32,9 @@ const worktreeRecord = z.looseObject({
   /** The branch that Coppice last put it on. */
   branch: z.optional(z.nullable(z.string())),
   /** Where its thread had got to in Local when Put back ended the visit. Restore goes on from there. */
-  resumeAt: z.optional(z.nullable(z.object({ head: z.string(), branch: z.nullable(z.string()) }))),
+  resumeAt: z.optional(
+    z.nullable(z.object({ threadId: z.string(), head: z.string(), branch: z.nullable(z.string()) })),
+  ),
   createdAt: z.number(),
   lastUsedAt: z.number(),
 });

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
-import { archive, restore, show, toLocal } from '../../support/operations';
+import { apply, archive, restore, show, toLocal } from '../../support/operations';
 import { exists, filesIn, read, write } from '../../support/world';
 import { addSubmodule } from '../work/unusual-cases';
 
@@ -122,13 +122,24 @@ test.each([
   expect(w.state(cwd)).toMatchObject({ head, files, branch: 'topic' });
 });
 
-test('a deleted folder that an editor made again is filled around the saved file', async () => {
+test('a folder that an editor made in the place of a deleted one is not taken for the worktree', async () => {
   const w = engineWorld();
   const { id, cwd } = await w.start();
+  w.commit(cwd, { 'tax.txt': 'tax' });
   remove(cwd);
   write(cwd, { 'a.txt': 'saved' });
+  expect([(await refusal(restore(id))).code, read(cwd, 'a.txt')]).toEqual(['would_overwrite', 'saved']);
+});
+
+test('Apply does not delete in Local what was lost with a deleted folder', async () => {
+  const w = engineWorld();
+  w.dirty(w.local);
+  const mine = w.state(w.local);
+  const { id, cwd } = await w.start();
+  remove(cwd);
   await restore(id);
-  expect([w.status(cwd), read(cwd, 'a.txt')]).toEqual([[' M a.txt'], 'saved']);
+  await apply(id);
+  expect(w.state(w.local)).toEqual(mine);
 });
 
 test('a permanent worktree comes back with one of its threads, or by its path', async () => {

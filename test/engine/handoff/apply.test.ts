@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
 import { apply, toWorktree } from '../../support/operations';
-import { filesIn, read, write } from '../../support/world';
+import { filesIn, numberedLines, read, write } from '../../support/world';
 import { addSubmodule } from '../work/unusual-cases';
 
 const edit = (folder, from, to, name = 'lines.txt') => write(folder, { [name]: read(folder, name).replace(from, to) });
@@ -124,6 +124,36 @@ test.each(['the thread', 'Local'])('an edit follows a file that %s has renamed',
   await apply(id);
   expect(filesIn(w.local)['lines.txt']).toBeUndefined();
   expect(read(w.local, 'docs/moved.txt')).toMatch(/^first\nline 2\n.*last\n$/s);
+});
+
+test.each([
+  ['an empty file', { 'old.txt': '' }, { 'new.txt': '' }],
+  [
+    'the twin of a renamed file',
+    { 'old.txt': `${numberedLines}old\n`, 'twin.txt': `${numberedLines}twin\n` },
+    { 'new.txt': `${numberedLines}twin\n` },
+  ],
+])('an edit of %s that the thread deleted goes into no other file', async (_name, removed, added) => {
+  const w = engineWorld();
+  w.commit(w.local, removed);
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'rm', '--quiet', ...Object.keys(removed));
+  write(cwd, added);
+  edit(w.local, /^/, 'mine\n', 'old.txt');
+  expect(await refusal(apply(id))).toMatchObject({ code: 'conflict', files: ['old.txt'] });
+});
+
+test("a file keeps Local's permissions and both sides' line endings", async () => {
+  const w = engineWorld();
+  w.commit(w.local, { '.gitattributes': '*.sh text\n' });
+  const { id, cwd } = await w.start();
+  write(cwd, { 'a.txt': 'thread' });
+  fs.chmodSync(path.join(w.local, 'a.txt'), 0o600);
+  edit(cwd, 'line 1\n', 'first\n');
+  edit(w.local, 'line 20\n', 'last\r\n');
+  await apply(id);
+  expect([read(w.local, 'a.txt'), fs.statSync(path.join(w.local, 'a.txt')).mode & 0o777]).toEqual(['thread', 0o600]);
+  expect(read(w.local, 'lines.txt')).toMatch(/^first\n[^\r]*last\r\n$/);
 });
 
 test('the merge attribute joins both sides of one file and forbids merging another', async () => {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
 import { apply, archive, putBack, restore, toLocal, toWorktree } from '../../support/operations';
-import { read, write } from '../../support/world';
+import { exists, read, write } from '../../support/world';
 
 test('a thread that is restored after Put back goes on in its worktree, from its last commit', async () => {
   const w = engineWorld();
@@ -79,4 +79,26 @@ test('a new file is work, although an ignored one once had its name', async () =
   fs.rmSync(path.join(cwd, 'made.js'));
   write(cwd, { 'made.js': 'written by hand' });
   expect((await apply(id)).files).toEqual(['made.js']);
+});
+
+test('ignored files that an older branch exposes stay where they are, also when an editor replaces them', async () => {
+  const w = engineWorld();
+  const old = w.work(w.local).head;
+  w.commit(w.local, { '.gitignore': 'data/\nsecret.key\n', '.worktreeinclude': 'secret.key\n' });
+  write(w.local, { 'data/rows': 'rows', 'secret.key': 'key' });
+  const { id, cwd } = await w.start({ base: old });
+  const replace = (folder, name) => {
+    write(folder, { draft: 'saved' });
+    fs.renameSync(path.join(folder, 'draft'), path.join(folder, name));
+  };
+  replace(cwd, 'secret.key');
+  await toLocal(id);
+  replace(w.local, 'data/rows');
+  expect(exists((await w.start()).cwd, 'data')).toBe(false);
+  await toWorktree(id);
+  expect([read(w.local, 'data/rows'), read(w.local, 'secret.key'), exists(cwd, 'data')]).toEqual([
+    'saved',
+    'key',
+    false,
+  ]);
 });
