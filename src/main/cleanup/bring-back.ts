@@ -72,7 +72,7 @@ async function fromWhatIsKnown(job: Job): Promise<Scan> {
   const free = await branchIfFree(job, { head, branch });
   await runMoves(transaction, [await planMove(scan, onBranch(source, free))], operation);
   warnings.push(
-    `There was no snapshot, so the worktree is ${isCurrent ? 'as its last turn left it' : `clean at ${shortCommit(head)}`}.`,
+    `There was no snapshot, so the worktree is ${isCurrent ? 'as Coppice last saw it' : `clean at ${shortCommit(head)}`}.`,
   );
   return scan;
 }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isSparse, readBasis } from '../capture/basis';
 import { type Scan, scanCheckout, scanOf } from '../capture/scan';
-import { findCapture, saveCapture } from '../capture/store';
+import { type Capture, findCapture, saveCapture } from '../capture/store';
 import {
   byName,
   cleanSource,
@@ -25,32 +25,37 @@ import { planMove } from '../move/plan';
 import { attachSubmodule, initialisedSubmodules } from '../move/submodule-repository';
 import { newId } from '../storage/ids';
 import { listFolder } from '../system/files';
-import { threads } from '../threads/store';
+import { type ThreadRecord, threads } from '../threads/store';
 import { gitDirOf } from '../worktrees/register';
 import type { WorktreeRecord } from '../worktrees/store';
 import type { Job } from './restoring';
 
-/** The files as the latest turn or apply there saw them. */
+function appliedFiles({ appliedCaptureId }: ThreadRecord): Capture | null {
+  const applied = findCapture(appliedCaptureId);
+  return applied && listChanges(applied.work).length > 0 ? applied : null;
+}
+
+/** The files as the start, or the latest turn or apply there, saw them. */
 async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {
   const inside = (await threads.mentioning(record.id)).filter(({ location }) => location === 'worktree');
-  const captures = inside.flatMap(({ id, appliedCaptureId }) =>
-    [latestCapture(id) ?? [], findCapture(appliedCaptureId) ?? []].flat(),
-  );
+  const captures = inside.flatMap((thread) => [latestCapture(thread.id) ?? [], appliedFiles(thread) ?? []].flat());
   // A handoff since then makes it out of date.
-  return captures
-    .filter(({ createdAt }) => createdAt >= record.lastUsedAt)
-    .sort((a, b) => b.createdAt - a.createdAt)[0];
+  const since = record.lastUsedAt === record.createdAt ? 0 : record.lastUsedAt;
+  return captures.filter(({ createdAt }) => createdAt >= since).sort((a, b) => b.createdAt - a.createdAt)[0];
 }
 
 /** Apply would take uncommitted files that were lost with the folder for the thread's deletions, and delete them in Local. */
 export async function forgetAppliedFiles({ transaction, record }: Job): Promise<void> {
-  for (const { id, worktreeId, appliedCaptureId } of await threads.mentioning(record.id)) {
-    const applied = worktreeId === record.id && findCapture(appliedCaptureId);
-    if (!applied || listChanges(applied.work).length === 0) continue;
+  for (const thread of await threads.mentioning(record.id)) {
+    const applied = thread.worktreeId === record.id && appliedFiles(thread);
+    if (!applied) continue;
     const fields = { appliedCaptureId: newId() };
     transaction.onUndo({ do: 'dropCapture', id: fields.appliedCaptureId });
     await saveCapture(fields.appliedCaptureId, cleanSource(record.repository, applied.work));
-    transaction.onCommit({ do: 'update', store: 'threads', id, fields }, { do: 'dropCapture', id: applied.id });
+    transaction.onCommit(
+      { do: 'update', store: 'threads', id: thread.id, fields },
+      { do: 'dropCapture', id: applied.id },
+    );
   }
 }
 
@@ -133,7 +138,7 @@ export async function refillDeleted(job: Job, gitDir: string): Promise<Scan> {
   }
   await runMoves(transaction, [await planMove(scan, withFilesOf(scan, checkpoint))], operation);
   warnings.push(
-    'The folder had been deleted outside Coppice. Its commits and staged changes are back, and its other files are as the last turn left them. Ignored files were not saved.',
+    'The folder had been deleted outside Coppice. Its commits and staged changes are back, and its other files are as Coppice last saw them. Ignored files were not saved.',
   );
   return scan;
 }

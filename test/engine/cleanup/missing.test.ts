@@ -133,13 +133,19 @@ test('a folder that an editor made in the place of a deleted one is not taken fo
 
 test('Apply does not delete in Local what was lost with a deleted folder', async () => {
   const w = engineWorld();
-  w.dirty(w.local);
-  const mine = w.state(w.local);
+  write(w.local, { 'mine.txt': 'mine' });
   const { id, cwd } = await w.start();
   remove(cwd);
   await restore(id);
+  expect(read(cwd, 'mine.txt')).toBe('mine');
+
+  write(cwd, { 'thread.txt': 'thread' });
   await apply(id);
-  expect(w.state(w.local)).toEqual(mine);
+  w.commit(cwd, { 'tax.txt': 'tax' });
+  remove(cwd);
+  await restore(id);
+  await apply(id);
+  expect(w.status(w.local)).toEqual(['?? mine.txt', '?? tax.txt', '?? thread.txt']);
 });
 
 test('a permanent worktree comes back with one of its threads, or by its path', async () => {
