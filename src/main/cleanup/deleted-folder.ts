@@ -76,7 +76,7 @@ const emptyOnUndo = ({ transaction, record }: Job, root: string, gitDir: string)
 async function checkOutIndex(job: Job, checkout: Checkout): Promise<void> {
   const basis = await readBasis(checkout);
   const flagged = isSparse(basis) ? [] : ['--ignore-skip-worktree-bits'];
-  const options = { config: wholeCheckoutSettings(basis.config), signal: job.operation.signal };
+  const options = { config: wholeCheckoutSettings(basis.config), signal: job.operation.signal, outlive: true };
   await runGit(checkout.root, ['checkout-index', '--all', '--index', ...flagged], options);
   for (const { root, gitDir } of await initialisedSubmodules(checkout)) {
     emptyOnUndo(job, root, gitDir);

@@ -13,7 +13,7 @@ import { baseOf, fileAt, isWithin, type Name, parentOf } from '../git/names';
 import { gitText } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import { readSettings } from '../settings/store';
-import { isInside, listFolder } from '../system/files';
+import { isInside, isReadable, listFolder } from '../system/files';
 import { allSettled } from '../system/promises';
 import { inSlices } from '../system/slices';
 import { allIgnored } from '../worktrees/survey';
@@ -96,15 +96,22 @@ export async function takeSnapshot(
     const borrower = registeredFolder(displayPath(gitDir, parentOf(name)));
     if (borrower && findCheckout(borrower)) throw tiedToItsPath(borrower);
   }
-  const isLeaving = () => options.canLink;
+  // A link would also take a file that could never be read back.
+  const canLinkIn =
+    (folder: string) =>
+    ({ name }: WorkFile) =>
+      options.canLink && isReadable(fileAt(folder, name));
   transaction.onUndo({ do: 'dropCapture', id });
   const [capture] = await allSettled([
     saveCapture(id, sourceIn(root, work), {
-      isLeaving,
+      isLeaving: canLinkIn(root),
       alsoKeep: commits.filter((commit) => commit !== work.head),
       signal,
     }),
-    storeFiles(gitFiles, (name) => fileAt(gitDir, name), captureFolder(id, 'git'), { isLeaving, signal }),
+    storeFiles(gitFiles, (name) => fileAt(gitDir, name), captureFolder(id, 'git'), {
+      isLeaving: canLinkIn(gitDir),
+      signal,
+    }),
   ]);
   await keepLargeObjects(id, work);
   const [flaw] = await findFlaws(capture, (saved, expected) => saved !== expected);

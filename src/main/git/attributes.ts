@@ -46,7 +46,7 @@ export async function writeUnder(
   folder: string,
   { signal, filtersRunIn = checkout }: { signal?: AbortSignal; filtersRunIn?: Checkout } = {},
 ): Promise<void> {
-  const inCheckout = 'cd "$COPPICE_CHECKOUT" || exit; unset GIT_DIR GIT_WORK_TREE; ';
+  const inCheckout = 'cd "$COPPICE_CHECKOUT" || exit; unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE; ';
   const filters = smudgeFilters(config).map(([key, command]) => [key, inCheckout + command]);
   const env = { GIT_DIR: checkout.gitDir, GIT_WORK_TREE: folder, COPPICE_CHECKOUT: filtersRunIn.root };
   const personal = personalAttributes(checkout, config);

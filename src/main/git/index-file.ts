@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
-import { newId } from '../storage/ids';
+import { scratchFile } from '../storage/scratch';
 import { linkOrCopy } from '../system/copy';
 import { lstat } from '../system/files';
 import type { Checkout } from './checkout';
@@ -136,15 +136,13 @@ export class IndexFile {
 
 export const indexPath = (checkout: Checkout) => path.join(checkout.gitDir, 'index');
 
-export const temporaryIndexPath = (checkout: Checkout) => path.join(checkout.gitDir, `coppice-${newId()}.index`);
-
 export const emptyIndex = (hashLength: number) => new IndexFile(Buffer.alloc(0), hashLength);
 
 export const hashLengthOf = (config: GitConfig) => (config.get('extensions.objectformat') === 'sha256' ? 32 : 20);
 
 /** Has Git rewrite a prefix-compressed, split or sparse index as a plain one. */
 async function expand(checkout: Checkout): Promise<Buffer> {
-  const copy = temporaryIndexPath(checkout);
+  const copy = scratchFile();
   try {
     await linkOrCopy(indexPath(checkout), copy);
     await runGit(checkout.root, ['update-index', '--index-version', '2', '--no-split-index', '--force-write-index'], {

@@ -1,8 +1,9 @@
 // Questions about a few paths, put to Git through an index that holds only those, so the cost follows the job.
 import fs from 'node:fs';
+import { scratchFile } from '../storage/scratch';
 import type { Checkout } from './checkout';
 import { editIndex } from './index-edit';
-import { type Entry, emptyIndex, modes, temporaryIndexPath } from './index-file';
+import { type Entry, emptyIndex, modes } from './index-file';
 import { type Name, nulSeparated } from './names';
 import { type GitOptions, gitFields } from './run';
 
@@ -11,7 +12,7 @@ export type Entries = Map<Name, Entry>;
 export async function askAbout(checkout: Checkout, entries: Entries, args: string[], options: GitOptions = {}) {
   const [first] = entries.values();
   const edits = new Map(Array.from(entries, ([name, { mode, oid }]) => [name, { entry: { mode, oid } }]));
-  const file = temporaryIndexPath(checkout);
+  const file = scratchFile();
   try {
     // To Git, a missing index is an empty one.
     if (first) fs.writeFileSync(file, Buffer.concat(await editIndex(emptyIndex(first.oid.length / 2), edits)));
@@ -42,8 +43,8 @@ export async function writeEntries(
 }
 
 /** Those whose working file Git would not store as the entry, whatever flags or timestamps say. */
-export const modifiedAmong = async (checkout: Checkout, entries: Entries) =>
-  entries.size === 0 ? [] : askAbout(checkout, entries, ['ls-files', '-z', '--modified']);
+export const modifiedAmong = async (checkout: Checkout, entries: Entries, options?: GitOptions) =>
+  entries.size === 0 ? [] : askAbout(checkout, entries, ['ls-files', '-z', '--modified'], options);
 
 /** The names that a file of gitignore patterns matches, exactly as Git matches them. */
 export async function matchPatterns(checkout: Checkout, hashLength: number, patternFile: string, names: Name[]) {

@@ -1,14 +1,15 @@
 // Apply to Local: the thread stays where it is, and its changes are merged into Local's files.
 import { CoppiceError } from '../../shared/errors';
-import { plural } from '../../shared/text';
+import { nameSome, plural } from '../../shared/text';
 import { requireStamps, retryIfChanged } from '../capture/changed';
 import { displayPath } from '../capture/contents';
-import { scanCheckout } from '../capture/scan';
-import { saveCapture } from '../capture/store';
+import { type Scan, scanCheckout } from '../capture/scan';
+import { saveCapture, storeFiles } from '../capture/store';
 import { tiedToItsPath } from '../capture/walk';
-import { nameToText } from '../git/names';
+import { allFiles, byName } from '../capture/work';
+import { type Name, nameToText } from '../git/names';
 import { withRepositoryLock } from '../journal/repository-lock';
-import { transact } from '../journal/transaction';
+import { type Transaction, transact } from '../journal/transaction';
 import { conflictIn } from '../merge/files';
 import { mergeIntoFiles } from '../merge/into-files';
 import { runMoves } from '../move/move';
@@ -16,6 +17,7 @@ import { planMove } from '../move/plan';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
 import { newId } from '../storage/ids';
+import { statePath } from '../storage/paths';
 import { withScratch } from '../storage/scratch';
 import { allSettled } from '../system/promises';
 import { requireIdle } from '../threads/busy';
@@ -25,6 +27,17 @@ import { titleOf } from '../threads/view';
 import { appendNotice } from '../transcripts/store';
 import { applyBase } from './apply-base';
 import { visitorOf } from './observe';
+
+/** Local's uncommitted version of a file may be the only one. Gives the folder, if there was any to keep. */
+async function keepReplaced(transaction: Transaction, local: Scan, changed: Name[]): Promise<string | null> {
+  const names = new Set(changed);
+  const files = allFiles(local.work).filter((file) => names.has(file.name) && 'ino' in file && !file.incidental);
+  if (files.length === 0) return null;
+  const folder = statePath('replaced', `apply-${transaction.id}`);
+  transaction.onUndo({ do: 'delete', path: folder });
+  await storeFiles(files, local.locate, folder, { isLeaving: () => true });
+  return folder;
+}
 
 async function attempt(
   id: string,
@@ -50,12 +63,8 @@ async function attempt(
     scanCheckout(requireCheckout(place), signal),
   ]);
   if (worktree.foreign[0]) throw tiedToItsPath(displayPath(place.worktree.path, worktree.foreign[0]));
-  const { source, changed, conflicts } = await mergeIntoFiles(
-    local,
-    worktree,
-    await applyBase(thread, worktree, local, scratch),
-    scratch,
-  );
+  const { base, dropped } = await applyBase(thread, place.worktree, worktree, local, scratch);
+  const { source, changed, conflicts } = await mergeIntoFiles(local, worktree, base, scratch);
   if (conflicts.length > 0) {
     throw conflictIn(
       conflicts,
@@ -66,7 +75,8 @@ async function attempt(
   const plan = await planMove(local, source);
   if (dryRun) return changed.map(nameToText);
 
-  await transact(localCheckout.repository, async (transaction) => {
+  const kept = await transact(localCheckout.repository, async (transaction) => {
+    const folder = await keepReplaced(transaction, local, changed);
     const appliedCaptureId = newId();
     transaction.onUndo({ do: 'dropCapture', id: appliedCaptureId });
     await saveCapture(appliedCaptureId, worktree, { signal });
@@ -75,12 +85,21 @@ async function attempt(
     await requireStamps(worktree);
     transaction.onCommit({ do: 'update', store: 'threads', id, fields: { appliedCaptureId, updatedAt: Date.now() } });
     if (thread.appliedCaptureId) transaction.onCommit({ do: 'dropCapture', id: thread.appliedCaptureId });
+    return folder;
   });
   appendNotice(
     id,
     'info',
     changed.length > 0 ? `Applied ${plural(changed.length, 'file')} to Local.` : 'Local already had these changes.',
   );
+  if (kept) appendNotice(id, 'info', `The uncommitted versions that this replaced are in ${kept}.`);
+  const stillMine = byName(local.work.files);
+  const left = nameSome(dropped.filter((name) => stillMine.has(name)).map(nameToText));
+  if (left) {
+    const warning = `The thread no longer has your uncommitted changes to ${left}. Local keeps them.`;
+    appendNotice(id, 'warning', warning);
+    progress({ log: `${warning}\n` });
+  }
   return changed.map(nameToText);
 }
 

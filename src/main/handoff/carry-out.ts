@@ -9,7 +9,7 @@ import { type MovePlan, planMove } from '../move/plan';
 import { stayingThrough } from '../move/stays';
 import type { Operation } from '../operation';
 import { newId } from '../storage/ids';
-import { makeFolderIfPossible } from '../system/files';
+import { isReadable, makeFolderIfPossible } from '../system/files';
 import { folderIn } from '../threads/place';
 import type { ThreadRecord } from '../threads/store';
 import { furnish } from '../worktrees/create';
@@ -40,7 +40,7 @@ async function setAside(
   const threadId = request.to === 'local' ? situation.thread.id : null;
   const fields = { projectId: situation.project.id, threadId, staying: stayingThrough(arrival) };
   return setWorkAside(transaction, arrival.scan, fields, {
-    isLeaving: ({ name }) => outgoing.has(name),
+    isLeaving: ({ name }) => outgoing.has(name) && isReadable(arrival.scan.locate(name)),
     signal: operation.signal,
   });
 }

@@ -57,7 +57,10 @@ async function deleteCheckedOut(checkout: Checkout, { heads, keepsGitDir }: Unfi
     if (isAsWritten && baseOf(name) !== attributesFile) remove(name);
     else unsure.set(name, entry);
   });
-  for (const name of await modifiedAmong(checkout, unsure)) unsure.delete(name);
+  // A submodule's settings name the folder that it had. If Git cannot compare the files, they are all kept.
+  const asItsWorkTree = { env: { GIT_WORK_TREE: checkout.root } };
+  for (const name of await modifiedAmong(checkout, unsure, asItsWorkTree).catch(() => [...unsure.keys()]))
+    unsure.delete(name);
   await inSlices(unsure.keys(), remove);
 }
 

@@ -198,3 +198,16 @@ test('a submodule that the thread removed is refused, since files alone cannot c
   expect(await refusal(apply(id))).toMatchObject({ code: 'conflict', files: ['vendor/lib'] });
   expect(w.status(w.local)).toEqual([]);
 });
+
+test("an agent that cleans its worktree does not take the user's work out of Local", async () => {
+  const w = engineWorld();
+  w.dirty(w.local);
+  const mine = filesIn(w.local);
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'stash', '--quiet', '--include-untracked');
+  write(cwd, { 'src/app.js': 'thread' });
+  await apply(id);
+  expect(filesIn(w.local)).toEqual({ ...mine, 'src/app.js': '- thread' });
+  expect(Object.values(filesIn(path.join(w.home, 'replaced')))).toEqual([mine['src/app.js']]);
+  expect((await apply(id)).files).toEqual([]);
+});

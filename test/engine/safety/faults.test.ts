@@ -122,10 +122,10 @@ describe.runIf(process.platform === 'linux')('without permission', () => {
     expect([w.state(cwd), w.state(w.local), w.git(w.local, 'branch', '--list', 'coppice/*')]).toEqual([...before, '']);
   });
 
-  test.each(['notes', 'cache.db'])('the unreadable folder %s stops a removal', async (name) => {
+  test.each(['notes', 'cache.db', 'cache.db/inner'])('the unreadable %s stops a removal', async (name) => {
     const w = engineWorld();
     const { id, cwd } = await w.start();
-    write(cwd, { [`${name}/inner`]: 'x' });
+    write(cwd, { 'notes/inner': 'x', 'cache.db/inner': 'x' });
     fs.chmodSync(path.join(cwd, name), 0);
     const { error } = cliAsUser(w, 'archive', id);
     fs.chmodSync(path.join(cwd, name), 0o755);
