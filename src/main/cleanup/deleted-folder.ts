@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isSparse, readBasis } from '../capture/basis';
+import { changedMeanwhile } from '../capture/changed';
 import { type Scan, scanCheckout, scanOf } from '../capture/scan';
 import { type Capture, findCapture, saveCapture } from '../capture/store';
 import {
@@ -14,9 +15,9 @@ import {
   submoduleSource,
   withFiles,
 } from '../capture/work';
-import { wholeCheckoutSettings } from '../git/attributes';
 import { type Checkout, link, registeredFolder } from '../git/checkout';
 import { foldersAbove, isWithin } from '../git/names';
+import { oneWorker } from '../git/partial-index';
 import { findCommit, requirePosition } from '../git/refs';
 import { runGit } from '../git/run';
 import { latestCapture } from '../history/checkpoints';
@@ -76,8 +77,10 @@ const emptyOnUndo = ({ transaction, record }: Job, root: string, gitDir: string)
 async function checkOutIndex(job: Job, checkout: Checkout): Promise<void> {
   const basis = await readBasis(checkout);
   const flagged = isSparse(basis) ? [] : ['--ignore-skip-worktree-bits'];
-  const options = { config: wholeCheckoutSettings(basis.config), signal: job.operation.signal, outlive: true };
-  await runGit(checkout.root, ['checkout-index', '--all', '--index', ...flagged], options);
+  const options = { config: oneWorker, signal: job.operation.signal, outlive: true };
+  await runGit(checkout.root, ['checkout-index', '--all', '--index', ...flagged], options).catch((error) => {
+    throw / already exists/.test(error.message) ? changedMeanwhile(checkout.root) : error;
+  });
   for (const { root, gitDir } of await initialisedSubmodules(checkout)) {
     emptyOnUndo(job, root, gitDir);
     await checkOutIndex(job, await attachSubmodule(checkout, root, gitDir));

@@ -7,8 +7,8 @@ import type { Checkout } from './checkout';
 import { type GitConfig, isOn } from './config';
 import type { IndexFile } from './index-file';
 import { type Name, nulSeparated } from './names';
-import { askAbout, type Entries, parallelCheckout, writeEntries } from './partial-index';
-import { gitFields } from './run';
+import { askAbout, type Entries, writeEntries } from './partial-index';
+import { gitFields, runGit } from './run';
 
 export const attributesFile = '.gitattributes';
 
@@ -29,11 +29,15 @@ export function outsideAttributes(checkout: Checkout, config: GitConfig): string
 const smudgeFilters = (config: GitConfig) =>
   [...config].filter(([key, command]) => /^filter\..+\.(smudge|process)$/.test(key) && command);
 
-/** Workers write plain files last, which is too late if a filter is a script among them. */
-export const wholeCheckoutSettings = (config: GitConfig) =>
-  smudgeFilters(config).some(([key]) => !key.startsWith('filter.lfs.'))
-    ? { 'checkout.workers': '1' }
-    : parallelCheckout;
+/**
+ * Git's checkout workers write plain files last, which is too late if a filter is a script among them. In Git 2.39 they
+ * also lose an encoding that a subfolder's attributes name.
+ */
+export async function allowsWorkers({ root }: Checkout, config: GitConfig, commit: string): Promise<boolean> {
+  if (smudgeFilters(config).some(([key]) => !key.startsWith('filter.lfs.'))) return false;
+  const args = ['grep', '--quiet', '--fixed-strings', 'working-tree-encoding', commit, '--', `*/${attributesFile}`];
+  return (await runGit(root, args, { expect: [1] })).code === 1;
+}
 
 /**
  * Writes the entries below `folder` under these attributes and no others. Git prefers the attribute files on disk, so

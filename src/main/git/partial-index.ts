@@ -25,6 +25,8 @@ export async function askAbout(checkout: Checkout, entries: Entries, args: strin
 
 export const parallelCheckout = { 'checkout.workers': '8', 'checkout.thresholdForParallelism': '1000' };
 
+export const oneWorker = { 'checkout.workers': '1' };
+
 /** Writes the entries below `folder` as `git restore` would. The `.gitattributes` entries count where none is on disk. */
 export async function writeEntries(
   checkout: Checkout,
@@ -38,7 +40,7 @@ export async function writeEntries(
   await askAbout(checkout, new Map([...attributes, ...entries]), args, {
     ...options,
     input: nulSeparated([...entries.keys()].sort()),
-    config: { ...parallelCheckout, ...options.config },
+    config: { ...oneWorker, ...options.config },
   });
 }
 

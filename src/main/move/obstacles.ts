@@ -1,7 +1,8 @@
 // Keeps a move from overwriting what is not part of the work.
 import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
-import { sameContent, versionAt } from '../capture/contents';
+import { changedMeanwhile } from '../capture/changed';
+import { displayPath, sameContent, versionAt } from '../capture/contents';
 import { walk } from '../capture/walk';
 import type { WorkFile } from '../capture/work';
 import { fileAt, foldersAbove, isWithin, type Name, nameToText } from '../git/names';
@@ -70,6 +71,8 @@ export async function adoptOrRefuse(plan: MovePlan): Promise<void> {
     scan.work.files.push(file);
     plan.outgoing.push(difference);
   }
+  const unseen = [...blocking].find((name) => (lstat(scan.locate(name))?.birthtimeMs ?? 0) > scan.startedAt);
+  if (unseen) throw changedMeanwhile(displayPath(scan.checkout.root, unseen));
   if (blocking.size > 0) throw wouldOverwrite(scan.checkout.root, [...blocking]);
 }
 

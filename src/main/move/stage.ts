@@ -10,7 +10,7 @@ import type { Content, Stamp, WorkFile } from '../capture/work';
 import { attributesFile, writeUnder } from '../git/attributes';
 import type { Checkout } from '../git/checkout';
 import { baseOf, fileAt, type Name } from '../git/names';
-import { type Entries, modifiedAmong, writeEntries } from '../git/partial-index';
+import { type Entries, modifiedAmong, parallelCheckout, writeEntries } from '../git/partial-index';
 import type { Transaction } from '../journal/transaction';
 import { newId } from '../storage/ids';
 import { lstat, makePrivateFolder } from '../system/files';
@@ -100,7 +100,7 @@ async function writeIncoming(plan: MovePlan, stage: string, { consumesTarget, si
   async function checkOut(): Promise<void> {
     if (!scan.converts && !plan.differences.some(({ name }) => baseOf(name) === attributesFile)) {
       const numbered = new Map(fromGit.map(({ position, entry }) => [String(position), entry]));
-      return writeEntries(scan.checkout, numbered, new Map(), folder, { signal });
+      return writeEntries(scan.checkout, numbered, new Map(), folder, { signal, config: parallelCheckout });
     }
     const named = path.join(stage, 'named');
     const entries = new Map(fromGit.map(({ name, entry }) => [name, entry]));

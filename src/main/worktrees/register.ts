@@ -8,9 +8,10 @@ import { changedMeanwhile } from '../capture/changed';
 import { findConverted } from '../capture/conversions';
 import { scanOf } from '../capture/scan';
 import { cleanWork } from '../capture/work';
-import { wholeCheckoutSettings } from '../git/attributes';
+import { allowsWorkers } from '../git/attributes';
 import { type Checkout, link } from '../git/checkout';
 import { readConfig } from '../git/config';
+import { oneWorker, parallelCheckout } from '../git/partial-index';
 import { runGit } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import type { Operation } from '../operation';
@@ -103,7 +104,8 @@ export async function register(transaction: Transaction, local: Checkout, site: 
 export async function checkOut(empty: Checkout, site: Site, head: string, { signal, progress }: Operation) {
   progress({ step: 'Checking out files' });
   const config = await readConfig(empty.root);
-  const options = { config: wholeCheckoutSettings(config), signal, onStderr: (log: string) => progress({ log }) };
+  const workers = (await allowsWorkers(empty, config, head)) ? parallelCheckout : oneWorker;
+  const options = { config: workers, signal, onStderr: (log: string) => progress({ log }) };
   await runGit(empty.root, ['checkout', '--force', '--quiet', '--progress'], options).catch(async (error) => {
     // Quicker than the undo, which would compare every file.
     await deleteTree(empty.root);

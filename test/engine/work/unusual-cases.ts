@@ -222,6 +222,14 @@ export const unusualCases = {
         w.commit(folder, { rot: 'tr a-zA-Z n-za-mN-ZA-M', '.gitattributes': '*.enc filter=rot\n', 'x.enc': tag });
     },
   },
+  "an encoding that a subfolder's attributes name": {
+    prepare: (w) =>
+      w.commit(w.local, {
+        'docs/.gitattributes': '*.rc working-tree-encoding=UTF-16LE\n',
+        'docs/app.rc': Buffer.from('app\n', 'utf16le'),
+      }),
+    work: everyday,
+  },
   'attributes that only the thread has': {
     work(w, folder, tag) {
       if (tag !== 'thread') return;
