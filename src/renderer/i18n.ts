@@ -14,13 +14,17 @@ if (translation) {
 const reword = engineTranslator(withoutCommands);
 const translate = engineTranslator(translation?.words.engine ?? {});
 
+/** Not where the home folder's name is the tail of another path. */
+const withShortHome = (text: string) =>
+  text.replaceAll(`${boot.homeFolder}/`, (home, at: number) => (/[\w./-]/.test(text.charAt(at - 1)) ? home : '~/'));
+
 /** For a step, notice, label or error that the engine worded. */
-export const fromEngine = (text: string) =>
-  translate(reword(text)).replaceAll(`${boot.homeFolder}/`, (home, at: number, all: string) =>
-    /[\w./-]/.test(all.charAt(at - 1)) ? home : '~/',
-  );
+export const fromEngine = (text: string) => withShortHome(translate(reword(text)));
 
 const explanations: Record<string, string> = translation?.words.errors ?? {};
 
-/** Undefined in English, where the error's own sentence says it all. */
-export const explainError = (code: string): string | undefined => explanations[code];
+/** A translated line for an error whose own sentence has no translation. Undefined in English. */
+export function explainError({ code, message }: { code: string; message: string }): string | undefined {
+  const english = reword(message);
+  return translate(english) === english ? explanations[code] : undefined;
+}

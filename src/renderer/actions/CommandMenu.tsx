@@ -1,6 +1,5 @@
 import { Folder, MessageSquare } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { matcher } from '../../shared/match';
 import { formatPath, titleOf } from '../format';
 import { t } from '../i18n';
@@ -8,8 +7,7 @@ import { openNewThread, openThread } from '../state/navigation';
 import { useWorkspace } from '../state/workspace';
 import { attempt, Keys, Modal } from '../ui';
 import { Palette, PaletteGroup, PaletteItem } from '../ui/Palette';
-import type { Action } from './registry';
-import { availableActions } from './registry';
+import { type Action, availableActions } from './registry';
 
 const mostRows = 20;
 

@@ -1,14 +1,11 @@
 // Buttons and menus whose actions are in the command menu for as long as they are on the page.
 
-import type { LucideIcon } from 'lucide-react';
-import { Ellipsis } from 'lucide-react';
-import type { ComponentProps } from 'react';
-import { useId } from 'react';
+import { Ellipsis, type LucideIcon } from 'lucide-react';
+import { type ComponentProps, useId } from 'react';
 import { t } from '../i18n';
 import { attempt, Button, IconButton, Menu, MenuSeparator } from '../ui';
 import { ActionItems } from './ActionItems';
-import type { Action } from './registry';
-import { useActions } from './registry';
+import { type Action, useActions } from './registry';
 
 interface ButtonProps extends Omit<ComponentProps<typeof Button>, 'onClick' | 'children'> {
   subject: string;

@@ -1,8 +1,7 @@
 import { X } from 'lucide-react';
 import { t } from '../i18n';
 import { IconButton } from '../ui';
-import type { DraftImage } from './images';
-import { removeImages } from './images';
+import { type DraftImage, removeImages } from './images';
 
 export const Thumbnails = ({ draft, images }: { draft: string; images: DraftImage[] }) =>
   images.map((image) => (

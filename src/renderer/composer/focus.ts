@@ -1,5 +1,4 @@
-import type { RefObject } from 'react';
-import { useEffect } from 'react';
+import { type RefObject, useEffect } from 'react';
 
 /** Keeps the keyboard on the prompt while nothing else wants it. */
 export function usePromptFocus(input: RefObject<HTMLTextAreaElement | null>): void {

@@ -1,8 +1,7 @@
 import { Copy, GitFork, History, MessageCircleQuestion, RotateCw, Undo2 } from 'lucide-react';
 import type { Project, Thread } from '../../shared/model';
 import type { Item, ItemOf } from '../../shared/transcript';
-import type { Action } from '../actions/registry';
-import { useActions } from '../actions/registry';
+import { type Action, useActions } from '../actions/registry';
 import { call } from '../engine/client';
 import { t } from '../i18n';
 import { openThread } from '../state/navigation';

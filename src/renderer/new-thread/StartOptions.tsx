@@ -1,7 +1,9 @@
-import { FolderGit2, GitBranch, Info, Laptop, Plus, Split } from 'lucide-react';
+import { FolderGit2, GitBranch, Info, Laptop, Plus, RefreshCw, Split } from 'lucide-react';
 import { create } from 'zustand';
 import type { Branch } from '../../shared/commands/checkout';
 import type { Location, Project } from '../../shared/model';
+import { useActions } from '../actions/registry';
+import { call } from '../engine/client';
 import { useQuery } from '../engine/hooks';
 import { EnvironmentPicker } from '../environments/EnvironmentPicker';
 import { formatPath, formatPosition } from '../format';
@@ -13,6 +15,7 @@ import { navigate } from '../state/navigation';
 import { useRemembered } from '../state/remembered';
 import { useWorkspace } from '../state/workspace';
 import { Checkbox, Segmented, Select } from '../ui';
+import { withSlowToast } from '../ui/slow-toast';
 import { BasePicker } from './BasePicker';
 
 interface Choices {
@@ -77,6 +80,11 @@ export function StartOptions({ project, options }: { project: Project; options: 
   const status = useCheckoutStatus({ projectId: project.id }, project.root).data;
   const changes = status?.changes ?? 0;
   const reason = project.localOnlyReason;
+  const fetch = () =>
+    withSlowToast(t('Fetching…'), (options) => call('checkout.fetch', { target: { projectId: project.id } }, options));
+  useActions([
+    !reason && { id: 'project.fetch', title: t('Fetch'), subject: project.name, icon: RefreshCw, run: fetch },
+  ]);
   return (
     <div className="px-1">
       <div className="flex flex-wrap items-center gap-1.5">

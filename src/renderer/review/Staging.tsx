@@ -1,7 +1,6 @@
 // The buttons that stage, unstage and revert, for an area, a file and a hunk.
 
-import type { LucideIcon } from 'lucide-react';
-import { Minus, Plus, Undo2 } from 'lucide-react';
+import { type LucideIcon, Minus, Plus, Undo2 } from 'lucide-react';
 import type { ReviewAction, ReviewFile } from '../../shared/commands/review';
 import { ActionIcon } from '../actions/controls';
 import { call } from '../engine/client';

@@ -14,32 +14,39 @@ export function SectionLinks({ sections, initial = 'general' }: Props) {
   const [current, setCurrent] = useState(initial);
   const goTo = useCallback((name: string) => {
     document.getElementById(sectionId(name))?.scrollIntoView();
-    // After the scroll event, since the last sections cannot reach the top.
-    requestAnimationFrame(() => setCurrent(name));
+    setCurrent(name);
   }, []);
   useEffect(() => goTo(initial), [goTo, initial]);
   useEffect(() => {
-    function follow(): void {
-      const boxOf = (name: string) => document.getElementById(sectionId(name))?.getBoundingClientRect();
-      const top = Object.keys(sections).find((name) => (boxOf(name)?.bottom ?? 0) > 100);
-      if (top) setCurrent(top);
+    function follow({ target }: Event): void {
+      const names = Object.keys(sections);
+      const top = names.find(
+        (name) => (document.getElementById(sectionId(name))?.getBoundingClientRect().bottom ?? 0) > 100,
+      );
+      if (!top || !(target instanceof Element)) return;
+      // The last sections cannot reach the top, so there the one that was chosen stays marked.
+      const atEnd = target.scrollHeight - target.scrollTop - target.clientHeight < 2;
+      setCurrent((chosen) => (atEnd && names.indexOf(chosen) > names.indexOf(top) ? chosen : top));
     }
     addEventListener('scroll', follow, { capture: true });
     return () => removeEventListener('scroll', follow, { capture: true });
   }, [sections]);
 
   return (
-    <nav aria-label={t('Sections')} className="flex min-w-0 flex-1 justify-center gap-0.5 min-[1100px]:pr-14">
+    <nav
+      aria-label={t('Sections')}
+      className="flex min-w-0 flex-1 justify-center-safe gap-0.5 overflow-x-auto [scrollbar-width:none] min-[1100px]:pr-14"
+    >
       {Object.entries(sections).map(([name, { title }]) => (
         <Button
           key={name}
           size="sm"
           variant="ghost"
           aria-current={name === current}
-          className="min-w-0 shrink! aria-[current=true]:bg-selected aria-[current=true]:text-fg"
+          className=" aria-[current=true]:bg-selected aria-[current=true]:text-fg"
           onClick={() => goTo(name)}
         >
-          <span className="truncate">{title()}</span>
+          {title()}
         </Button>
       ))}
     </nav>

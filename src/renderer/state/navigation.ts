@@ -20,7 +20,7 @@ export const openThread = (id: string) => navigate({ page: 'thread', id });
 export const openNewThread = (projectId?: string) => navigate({ page: 'new', projectId });
 export const openSettings = (section?: string) => navigate({ page: 'settings', section });
 
-export type Pane = 'sidebar' | 'review' | 'terminal';
+type Pane = 'sidebar' | 'review' | 'terminal';
 
 export const usePaneOpen = (pane: Pane) => useRemembered(`open:${pane}`, pane === 'sidebar')[0];
 export const openPane = (pane: Pane) => remember(`open:${pane}`, true);

@@ -62,7 +62,7 @@ interface ErrorNoticeProps extends Pick<BannerProps, 'actions' | 'className'> {
 /** Shows nothing without an error. */
 export const ErrorNotice = ({ error, ...props }: ErrorNoticeProps) =>
   error ? (
-    <Banner tone="danger" title={explainError(error.code)} {...props}>
+    <Banner tone="danger" title={explainError(error)} {...props}>
       {fromEngine(error.message)}
       {error.output && <OutputDetails output={error.output} />}
     </Banner>

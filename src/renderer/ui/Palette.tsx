@@ -1,8 +1,7 @@
 // A search box above a list that the arrow keys move through. The caller does the searching.
 import { Command } from 'cmdk';
 import { type LucideIcon, Search } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
-import { useDeferredValue } from 'react';
+import { type ComponentProps, type ReactNode, useDeferredValue } from 'react';
 import { Spinner } from './Spinner';
 
 interface PaletteProps extends Pick<ComponentProps<typeof Command>, 'value' | 'onValueChange'> {

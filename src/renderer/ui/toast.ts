@@ -16,7 +16,7 @@ export const toast = (title: string, action?: ToastData['action']) =>
 export function showError(thrown: unknown): void {
   const { code, message, output } = toErrorData(thrown);
   if (code === 'cancelled') return;
-  const explanation = explainError(code);
+  const explanation = explainError({ code, message });
   const sentence = fromEngine(message);
   const text = explanation ? { title: explanation, description: sentence } : { title: sentence };
   toasts.add({ id: message, type: 'error', ...text, data: { output }, timeout: 0 });

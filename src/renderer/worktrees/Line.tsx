@@ -47,7 +47,7 @@ export function Line({ title, detail, folder, time, threadId, status, button, ac
         {status}
         {time !== null && formatAgo(time)}
       </div>
-      <span className="flex min-w-16 justify-end">{button}</span>
+      <span className="flex min-w-18 justify-end">{button}</span>
       <ActionMenu
         subject={title}
         actions={[

@@ -74,7 +74,7 @@ function FileRow({ itemId, file, status, initiallyOpen }: Omit<Props, 'files'> &
             <span className="truncate text-faint">{file.path.slice(0, nameAt)}</span>
             <span className="max-w-full shrink-0 truncate font-medium">{file.path.slice(nameAt)}</span>
           </span>
-          {file.change !== 'modified' && <Badge>{file.change === 'added' ? t('New') : t('Deleted')}</Badge>}
+          {file.change !== 'modified' && <Badge>{file.change === 'added' ? t('Added') : t('Deleted')}</Badge>}
         </button>
         {status && <StatusMark status={status} />}
         <DiffStat added={file.diff.match(/^\+/gm)?.length ?? 0} removed={file.diff.match(/^-/gm)?.length ?? 0} />

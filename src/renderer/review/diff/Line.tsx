@@ -4,8 +4,7 @@ import { memo } from 'react';
 import type { Token } from '../../highlight/tokens';
 import { t } from '../../i18n';
 import { Code } from './Code';
-import type { Text } from './text';
-import { codeOf } from './text';
+import { codeOf, type Text } from './text';
 
 const looks = {
   '+': {

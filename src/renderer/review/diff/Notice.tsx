@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ReviewFile } from '../../../shared/commands/review';
 import { formatBytes, shortCommit } from '../../../shared/text';
+import { ActionButton } from '../../actions/controls';
 import { fromEngine, t, tn } from '../../i18n';
 import { Button } from '../../ui';
 import type { Loaded } from './rows';
@@ -72,9 +73,9 @@ export function Notice({ file, loaded, onShow, onOpen }: NoticeProps) {
           </Button>
         )
       ) : (
-        <Button size="sm" onClick={onShow}>
+        <ActionButton subject={file.path} onClick={onShow}>
           {t('Show diff')}
-        </Button>
+        </ActionButton>
       )}
     </Note>
   );

@@ -1,6 +1,5 @@
 // One file's diff, prepared for drawing.
-import type { DiffLine, Hunk } from '../../../shared/diff';
-import { findHunks, parseBody } from '../../../shared/diff';
+import { type DiffLine, findHunks, type Hunk, parseBody } from '../../../shared/diff';
 import type { LineComment } from '../comments';
 
 export interface Text {

@@ -1,8 +1,7 @@
 import { useMemo } from 'react';
 import { type Token, useTokens } from '../../highlight/tokens';
 import { type BodyRow, blockLines, pairsOf } from './rows';
-import type { Text } from './text';
-import { codeOf } from './text';
+import { codeOf, type Text } from './text';
 
 const wholeFileLines = 500;
 const pageRows = Math.ceil(100 / blockLines);
