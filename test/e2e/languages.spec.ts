@@ -25,8 +25,13 @@ for (const { system, tag, menus } of systems) {
     const name = page.getByRole('textbox', { name: words.window['Branch name'] });
     await name.fill('main');
     await name.press('Enter');
-    await expect(page.getByRole('alert')).toContainText(words.errors.branch_exists);
-    await expect(page.getByRole('alert')).toContainText('main');
+    const taken = words.engine['The branch {{branch}} already exists. Choose another name.'];
+    await expect(page.getByRole('alert')).toHaveText(taken.replace('{{branch}}', 'main'));
+    // An error without a translation of its own gets a translated heading.
+    await name.fill('two words');
+    await name.press('Enter');
+    await expect(page.getByRole('alert')).toContainText(words.errors.invalid_branch);
+    await expect(page.getByRole('alert')).toContainText('two words');
     await app.screenshots(`${tag}-error`);
     await name.fill('tax');
     await name.press('Enter');

@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { Check, type LucideIcon } from 'lucide-react';
 import { Button } from './Button';
 
-export interface Option<Value extends string> {
+interface Option<Value extends string> {
   value: Value;
   label: string;
   description?: string;

@@ -8,7 +8,7 @@ export { Badge, DiffStat, EmptyState, SettingsRow, SettingsSection } from './lay
 export { ContextMenu, Menu, MenuGroup, MenuItem, MenuSeparator } from './Menu';
 export { Pending } from './Pending';
 export { Segmented } from './Segmented';
-export { type Option, Select } from './Select';
+export { Select } from './Select';
 export { Spinner } from './Spinner';
 export { Steps } from './Steps';
 export { TaskDialog } from './TaskDialog';
