@@ -9,9 +9,15 @@ import { CoppiceError } from '../shared/errors';
 import type { Progress, Thread } from '../shared/model';
 import { printable, wantsJson } from './output';
 
+/** Git redraws its percentage on one line. A terminal shows that, and a file gets only the last. */
+function logText(log: string): string {
+  if (process.stderr.isTTY) return log.split('\r').map(printable).join('\r');
+  return printable(log.replace(/^.*% \(\d+\/\d+\) *\r/gm, '').replace(/\r\n?/g, '\n'));
+}
+
 function showProgress(progress: Progress): void {
   if (wantsJson()) return;
-  if ('log' in progress) process.stderr.write(printable(progress.log.replaceAll('\r', '\n')));
+  if ('log' in progress) process.stderr.write(logText(progress.log));
   else if (process.stderr.isTTY) process.stderr.write(`${printable(progress.step)}…\n`);
 }
 

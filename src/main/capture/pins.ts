@@ -33,7 +33,8 @@ export async function pin(id: string, work: Work, alsoKeep: string[] = []): Prom
   await runGit(work.repository, ['fast-import', '--quiet', '--force', '--done'], {
     ...inRepository(work.repository),
     input: Buffer.from(`${lines.join('\n')}\n\ndone\n`, 'latin1'),
-    config: { 'core.ignoreCase': 'false' },
+    // The pack is unpacked at once, unless it is large.
+    config: { 'core.ignoreCase': 'false', 'pack.compression': '0' },
     outlive: true,
   });
 }

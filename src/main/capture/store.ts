@@ -29,6 +29,8 @@ export interface CaptureOptions {
   previous?: Capture;
   /** More commits to keep from `git gc`. */
   alsoKeep?: string[];
+  /** Takes over waiting for the pins, where nothing is about to leave the checkout. */
+  whilePinning?(pins: Promise<unknown>): void;
   signal?: AbortSignal;
 }
 
@@ -91,7 +93,11 @@ export async function saveCapture(
   // The manifest comes first, because it names the repositories whose pins a later drop must remove.
   writeJson(captureFolder(id, 'capture.json'), { version: formatVersion, createdAt, work }, { compact: true });
   const pins = withSubmodules(work).map((inner) => pin(id, inner, inner === work ? options.alsoKeep : []));
-  await allSettled([...pins, storeFiles(allFiles(work), locate, captureFolder(id, 'files'), options)]);
+  options.whilePinning?.(allSettled(pins));
+  await allSettled([
+    ...(options.whilePinning ? [] : pins),
+    storeFiles(allFiles(work), locate, captureFolder(id, 'files'), options),
+  ]);
   return { id, createdAt, ...sourceIn(captureFolder(id, 'files'), work) };
 }
 

@@ -5,7 +5,8 @@ import path from 'node:path';
 /** A slash-separated path inside a checkout, one character per byte. */
 export type Name = string;
 
-const toName = (text: string): Name => Buffer.from(text).toString('latin1');
+/** ASCII is the same in both, and nearly every path is ASCII. */
+const toName = (text: string): Name => (/^[ -~]*$/.test(text) ? text : Buffer.from(text).toString('latin1'));
 
 /** For people. Bytes that are not UTF-8 become U+FFFD. */
 export const nameToText = (name: Name) => Buffer.from(name, 'latin1').toString();

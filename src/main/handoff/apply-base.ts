@@ -32,7 +32,7 @@ async function withoutDropped(carried: Source, { checkout, work }: Scan): Promis
   const committed = (await findCommit(checkout, carried.work.head))
     ? await diffCommits(checkout, carried.work.head, work.head)
     : new Map();
-  const present = byName(work.files);
+  const present = byName([...work.index, ...work.files]);
   const remains = ({ name }: { name: Name }) => present.has(name) || committed.has(name);
   const { index, files } = carried.work;
   return {

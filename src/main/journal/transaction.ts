@@ -30,6 +30,7 @@ export class Transaction {
   private readonly lines: JournalLine[] = [];
   private readonly effects: Step[] = [];
   private readonly cleanups: Step[] = [];
+  private readonly tasks: Promise<unknown>[] = [];
   private readonly file: string;
   private descriptor: number | undefined;
   private gitLock: number | undefined;
@@ -51,6 +52,12 @@ export class Transaction {
   eitherWay(step: Step): void {
     this.onUndo(step);
     this.cleanups.unshift(step);
+  }
+
+  /** Work that goes on beside the action. The commit waits for it to succeed, and an undo for it to stop. */
+  meanwhile(task: Promise<unknown>): void {
+    task.catch(() => {});
+    this.tasks.push(task);
   }
 
   /** Makes the journal survive a power cut. */
@@ -75,7 +82,8 @@ export class Transaction {
 
   async run<T>(action: (transaction: Transaction) => Promise<T>): Promise<T> {
     try {
-      const result = await action(this);
+      const result = await action(this).finally(() => Promise.allSettled(this.tasks));
+      await Promise.all(this.tasks);
       this.append({ commit: [...this.effects, ...this.cleanups] });
       this.flush();
       return result;

@@ -108,7 +108,9 @@ export async function createWorktree(
     const carriedId = survey.carries ? newId() : null;
     if (carriedId) transaction[ownerId ? 'onUndo' : 'eitherWay']({ do: 'dropCapture', id: carriedId });
     const [source, reservation] = await allSettled([
-      carriedId ? saveCapture(carriedId, survey.source, { signal }) : survey.source,
+      carriedId
+        ? saveCapture(carriedId, survey.source, { signal, whilePinning: (pins) => transaction.meanwhile(pins) })
+        : survey.source,
       reserveWorktree(transaction, local, { head: survey.base.commit, spare, name: permanentName }),
     ]);
     return { ...survey, source, reservation, carriedId: ownerId && carriedId };

@@ -9,6 +9,8 @@ const isIgnored = (name) => name.startsWith('.env') || name.endsWith('.db');
 const pick = (files, wanted) =>
   Object.fromEntries(Object.entries(files).filter(([name]) => isIgnored(name) === wanted));
 
+const changedIn = ({ status }) => status.map((line) => line.slice(3));
+
 export class Model {
   threads = [];
   /** What Local held before each visit, oldest first. */
@@ -53,7 +55,7 @@ export class Model {
     });
     const side = location === 'local' ? null : { path: cwd, branch: null, ignored: {}, work: this.local.work };
     if (kind === 'clean') this.expectClean(side, this.local.work.head);
-    this.threads.push({ id, location, side, archived: false, base: side?.work.files });
+    this.threads.push({ id, location, side, archived: false, base: side?.work.files, carried: side?.work });
   }
 
   bringBack({ side }) {
@@ -112,9 +114,18 @@ export class Model {
     thread.location = 'local';
   }
 
+  /** The user's changes that came in at the start and of which the thread has no trace. They are not its changes. */
+  droppedBy({ carried, side: { work } }) {
+    if (!carried) return [];
+    const args = ['diff-tree', '-r', '-z', '--name-only', carried.head, work.head];
+    const traces = [...changedIn(work), ...this.w.gitBytes(this.w.local, args).toString('latin1').split('\0')];
+    return changedIn(carried).filter((name) => !traces.includes(name));
+  }
+
   async apply(thread) {
     if (thread.location === 'local' || thread.side.removed || this.visitor()) return 'skipped';
-    const [base, theirs, ours] = [thread.base, thread.side.work.files, this.local.work.files];
+    const [base, theirs, ours] = [{ ...thread.base }, thread.side.work.files, this.local.work.files];
+    for (const name of this.droppedBy(thread)) base[name] = theirs[name];
     const merged = { ...ours };
     let conflicts = false;
     for (const name of new Set([...Object.keys(base), ...Object.keys(theirs)])) {
@@ -136,7 +147,7 @@ export class Model {
     }
     await apply(thread.id);
     this.local.work = { ...this.local.work, files: merged, status: this.w.status(this.w.local) };
-    thread.base = theirs;
+    Object.assign(thread, { base: theirs, carried: null });
   }
 
   async putBack() {
@@ -145,6 +156,8 @@ export class Model {
     const code = this.visitor() ? 'local_occupied' : this.local.work.status.length > 0 && 'destination_dirty';
     if (code) return expect((await refusal(putBack())).code).toBe(code);
     await putBack();
+    const { branch, work } = this.local;
+    earlier.thread.resumeAt = { head: work.head, branch: branch === earlier.branch ? null : branch };
     this.returnTo(earlier, undefined);
   }
 
@@ -165,6 +178,11 @@ export class Model {
     await restore(thread.id);
     thread.archived = false;
     if (thread.side) this.bringBack(thread);
+    if (!thread.resumeAt) return;
+    const { head, branch } = thread.resumeAt;
+    this.expectClean(thread.side, branch ? this.tipOf(branch) : head);
+    thread.side.branch = branch && !this.isHeld(branch, thread.side) ? branch : null;
+    Object.assign(thread, { location: 'worktree', resumeAt: null });
   }
 
   async tidy(keep) {
