@@ -43,7 +43,7 @@ test('start in a worktree, branch, hand off to Local, restart and hand back', { 
   expect(world.state(worktree)).toEqual({ ...work, branch: 'feature/tax' });
 
   await button(page, 'Hand off').click();
-  await expect(page.getByRole('dialog')).toContainText(`${paths} changes in Local are set aside`);
+  await expect(page.getByRole('dialog')).toContainText(`${paths} changed files in Local are set aside`);
   await app.screenshots('handoff');
   await button(page, 'Set aside and hand off').click();
   await expect(whereabouts(page)).toContainText('Local');
@@ -52,7 +52,7 @@ test('start in a worktree, branch, hand off to Local, restart and hand back', { 
 
   page = await app.restart();
   await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('tax is 20');
-  await expect(page.getByText(`${paths} changes from main are set aside`)).toBeVisible();
+  await expect(page.getByText(`${paths} changed files from main are set aside`)).toBeVisible();
   await expect(whereabouts(page)).toContainText('feature/tax');
   await app.screenshots('visiting');
 

@@ -31,7 +31,7 @@ test('work set aside goes back on a new branch when it conflicts, or is discarde
     world.commit(other, { 'a.txt': `theirs during ${title}\n` });
     world.git(local, 'worktree', 'remove', other);
     await app.call('handoff.run', { id, to: 'worktree' });
-    await expect(page.getByText('1 change from main is set aside')).toBeVisible();
+    await expect(page.getByText('1 changed file from main is set aside')).toBeVisible();
   }
 
   await strandWork('first');
@@ -42,13 +42,13 @@ test('work set aside goes back on a new branch when it conflicts, or is discarde
   await expectButtonsInCommandMenu(banner);
   await runCommand(page, 'Discard…');
   await button(dialog, 'Discard').click();
-  await expect(page.getByText('1 change from main is set aside')).toBeHidden();
+  await expect(page.getByText('1 changed file from main is set aside')).toBeHidden();
   expect([world.branchOf(local), world.status(local)]).toEqual(['main', []]);
 
   await strandWork('second');
   await runCommand(page, 'Put back on a new branch');
   await button(dialog, 'Put back').click();
-  await expect(page.getByText('1 change from main is set aside')).toBeHidden();
+  await expect(page.getByText('1 changed file from main is set aside')).toBeHidden();
   expect([world.branchOf(local), read(local, 'a.txt')]).toEqual(['main-set-aside', 'mine before second\n']);
 });
 

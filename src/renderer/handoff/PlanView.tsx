@@ -23,7 +23,7 @@ const State = ({ state }: { state: HandoffEnd['now'] }) => (
     </div>
     {state && (
       <div className="text-xs text-faint">
-        {state.changes > 0 ? tn('{{count}} change', '{{count}} changes', state.changes) : t('No changes')}
+        {state.changes > 0 ? tn('{{count}} file', '{{count}} files', state.changes) : t('No changes')}
       </div>
     )}
   </td>
@@ -105,19 +105,23 @@ export function Consequences({
   plan: HandoffPlan;
 }) {
   const moving = tn(
-    '{{count}} uncommitted change moves with the thread.',
-    '{{count}} uncommitted changes move with the thread.',
+    '{{count}} uncommitted file moves with the thread.',
+    '{{count}} uncommitted files move with the thread.',
     moves.count,
   );
   const count = setsAside?.count ?? 0;
   const settingAside =
     to.location === 'local'
       ? tn(
-          '{{count}} change in Local is set aside, and put back when the thread leaves.',
-          '{{count}} changes in Local are set aside, and put back when the thread leaves.',
+          '{{count}} changed file in Local is set aside, and put back when the thread leaves.',
+          '{{count}} changed files in Local are set aside, and put back when the thread leaves.',
           count,
         )
-      : tn('{{count}} change in the worktree is set aside.', '{{count}} changes in the worktree are set aside.', count);
+      : tn(
+          '{{count}} changed file in the worktree is set aside.',
+          '{{count}} changed files in the worktree are set aside.',
+          count,
+        );
   return (
     <ul className="flex flex-col gap-2">
       {interruptsTurn && <Line warning icon={CirclePause} text={t('The running turn is interrupted first.')} />}
@@ -134,8 +138,8 @@ export function Consequences({
         <Line
           icon={ArchiveRestore}
           text={tn(
-            '{{count}} change that was set aside returns to Local.',
-            '{{count}} changes that were set aside return to Local.',
+            '{{count}} changed file that was set aside returns to Local.',
+            '{{count}} changed files that were set aside return to Local.',
             putsBack.count,
           )}
           work={putsBack}

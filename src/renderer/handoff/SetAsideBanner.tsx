@@ -61,8 +61,8 @@ function SetAsideBanner({ setAside }: { setAside: SetAside }) {
   const title =
     work.count > 0
       ? tn(
-          '{{count}} change from {{branch}} is set aside',
-          '{{count}} changes from {{branch}} are set aside',
+          '{{count}} changed file from {{branch}} is set aside',
+          '{{count}} changed files from {{branch}} are set aside',
           work.count,
           { branch },
         )

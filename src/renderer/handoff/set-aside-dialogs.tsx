@@ -47,8 +47,8 @@ export async function discardSetAside({ id, work }: SetAside): Promise<void> {
   const question = {
     title: t('Discard the work that was set aside?'),
     description: tn(
-      '{{count}} uncommitted change is deleted for good.',
-      '{{count}} uncommitted changes are deleted for good.',
+      'Uncommitted changes to {{count}} file are deleted for good.',
+      'Uncommitted changes to {{count}} files are deleted for good.',
       work.count,
     ),
     action: t('Discard'),
