@@ -82,8 +82,8 @@ export async function attachSubmodule(parent: Checkout, root: string, gitDir: st
 export async function reattachSubmodules(parent: Checkout): Promise<void> {
   if (!lstat(path.join(parent.gitDir, 'modules'))) return;
   for (const { root, gitDir } of await initialisedSubmodules(parent)) {
-    if (!lstat(path.join(root, '.git'))?.isFile()) continue;
     const linked = findCheckout(root);
+    if (!lstat(path.join(root, '.git'))?.isFile() || (linked && linked.gitDir !== gitDir)) continue;
     const named = configsNamingFolder(gitDir).map((file) => fs.readFileSync(file, 'utf8'));
     const isWhole = linked && named.every((text) => text.includes(path.relative(gitDir, root)));
     await reattachSubmodules(isWhole ? linked : await attachSubmodule(parent, root, gitDir));

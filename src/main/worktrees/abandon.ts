@@ -69,8 +69,9 @@ export async function abandonWorktree(unfinished: Unfinished, transactionId: str
     listFolder(folder).some((name) => /^(commondir|objects)$/.test(name)),
   );
   for (const [number, folder] of unfinished.folders.entries()) {
+    // Someone has put a link, a file or another checkout in its place.
     const occupant = findCheckout(folder);
-    if (occupant && !unfinished.gitDirs.includes(occupant.gitDir)) continue;
+    if (lstat(folder)?.isDirectory() === false || (occupant && !unfinished.gitDirs.includes(occupant.gitDir))) continue;
     // Out of reach, so that nothing is saved between the look and the deleting.
     const bin = path.join(path.dirname(folder), `.coppice-${transactionId}-${number}`);
     if (!lstat(bin) && lstat(folder)) rename(folder, bin);

@@ -133,3 +133,20 @@ test('an undone restore keeps only what the user did there, and can be run again
   expect(w.git(w.local, 'show', `${pin}:staged.txt`)).toBe('staged');
   expect(run.after.seen.checkouts).toContain(JSON.stringify(w.state(cwd)));
 });
+
+test('an undone restore does not follow a link that has taken the place of its folder', { timeout }, async () => {
+  const run = await repeatable(scenarios.restore);
+  const { w } = run;
+  run.reset();
+  const [{ cwd }] = await call('thread.list', { archived: true });
+  for (let at = 1; !exists(cwd); at += 4) {
+    run.reset();
+    await run.interrupted(run.args, { at, with: 'killGroup' });
+  }
+  const mine = path.join(w.root, 'mine');
+  fs.renameSync(cwd, mine);
+  fs.symlinkSync(mine, cwd);
+  const files = filesIn(mine);
+  expect(await recoverAbandoned()).toEqual([]);
+  expect(filesIn(mine)).toEqual(files);
+});
