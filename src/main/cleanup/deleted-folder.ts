@@ -53,10 +53,8 @@ export async function forgetAppliedFiles({ transaction, record }: Job): Promise<
     const fields = { appliedCaptureId: newId() };
     transaction.onUndo({ do: 'dropCapture', id: fields.appliedCaptureId });
     await saveCapture(fields.appliedCaptureId, cleanSource(record.repository, applied.work));
-    transaction.onCommit(
-      { do: 'update', store: 'threads', id: thread.id, fields },
-      { do: 'dropCapture', id: applied.id },
-    );
+    // The earlier capture stays, since it may hold the last copy of a file that did not come back.
+    transaction.onCommit({ do: 'update', store: 'threads', id: thread.id, fields });
   }
 }
 

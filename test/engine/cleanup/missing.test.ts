@@ -144,6 +144,7 @@ test('Apply does not delete in Local what was lost with a deleted folder', async
   w.commit(cwd, { 'tax.txt': 'tax' });
   remove(cwd);
   await restore(id);
+  expect(Object.values(filesIn(path.join(w.home, 'captures')))).toContain('- thread');
   await apply(id);
   expect(w.status(w.local)).toEqual(['?? mine.txt', '?? tax.txt', '?? thread.txt']);
 });
