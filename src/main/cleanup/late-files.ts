@@ -14,6 +14,8 @@ import { inSlices } from '../system/slices';
 import { readSnapshot } from './read-snapshot';
 import { snapshots, trash } from './store';
 
+const foldersOf = (files: WorkFile[]) => new Set(files.flatMap(({ name }) => [...foldersAbove(name)]));
+
 /** A clone that a tool made has neither commits of its own nor edits. One that Git cannot read is kept. */
 async function holdsOwnWork(clone: string): Promise<boolean> {
   const questions = [
@@ -40,7 +42,7 @@ async function findUnsaved(folder: string, snapshotId: string, since: number): P
   const saved = byName(work.files);
   const tracked = await trackedIn(snapshotId, work);
   const isRebuildable = rebuildableIn(folder, readSettings()['snapshots.rebuildable']);
-  const holdsSaved = new Set([...saved.keys()].flatMap((name) => [...foldersAbove(name)]));
+  const holdsSaved = foldersOf(work.files);
   const unsaved: WorkFile[] = [];
   const passedOver: Name[] = [];
   await inSlices(
@@ -77,7 +79,6 @@ export async function snapshotSource(id: string, warnings: string[]): Promise<So
   for (const record of trash.list()) if (record.sweep?.snapshotId === id) await sweep(record.id);
   const capture = await readSnapshot(id, warnings);
   const late = captureFolder(id, 'late');
-  const foldersOf = (files: Iterable<WorkFile>) => new Set([...files].flatMap(({ name }) => [...foldersAbove(name)]));
   let found = Array.from(walk(late, ''), (file): WorkFile => ({ ...file, untracked: true }));
   // What a cleanup script changed or emptied must not come back so, but it is unlikely to have made a repository.
   if (snapshots.findReadable(id)?.cleanedUp) {
