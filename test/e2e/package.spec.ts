@@ -8,7 +8,7 @@ import { startHost } from '../support/host';
 import { exists, read, write } from '../support/world';
 import { expect, test } from './support/app';
 import { buildPackage, expectMainJob, removeNode, runOrThrow, withWindow, writesTax } from './support/installed';
-import { button, runCommand, sidebar, sidebarRow, startWithShell, whereabouts } from './support/steps';
+import { button, runCommand, sidebarRow, startWithShell, whereabouts } from './support/steps';
 
 let folder: string;
 let built: ReturnType<typeof buildPackage>;
@@ -26,8 +26,11 @@ test('the packaged window runs the main flow and a terminal', { tag: '@package' 
   const cli = (...args) => runOrThrow(built.launcher, args, { cwd: root, env: app.env });
   write(local, { 'build/app.asar': 'not a folder' });
   await withWindow(built.program, world, app.env, async (page) => {
+    // From another page, so that the test sees when the window has followed the command.
+    await runCommand(page, 'Settings');
+    await expect(page.getByRole('heading', { level: 1, name: 'Settings' })).toBeVisible();
     cli('open', local);
-    await expect(sidebar(page)).toContainText('shop');
+    await expect(button(page, 'Project: shop')).toBeVisible();
     await startWithShell(page, writesTax);
     await expect(whereabouts(page)).toContainText('2 changes');
     await button(page, 'Hand off').click();

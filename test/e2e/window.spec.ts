@@ -215,3 +215,20 @@ test("a call's progress always reaches the page before its result", async ({ app
   }, project.id);
   for (const { before, all } of heard) expect([before > 0, all]).toEqual([true, before]);
 });
+
+test('opening the project that is on screen leaves its page as it is', async ({ app, world }) => {
+  const page = await app.launch();
+  const project = await app.call('project.add', { path: world.local });
+  await page.getByRole('combobox', { name: 'Agent' }).click();
+  const option = await page.getByRole('option', { name: 'Shell' }).elementHandle();
+
+  const arrive = ({ app }, folder) => app.emit('second-instance', {}, [], '', [`--project=${folder}`]);
+  await app.electron.evaluate(arrive, world.local);
+  const route = () => exists(world.home, 'window.json') && read(world.home, 'window.json');
+  await expect.poll(route).toContain(`"projectId": "${project.id}"`);
+  await option.click();
+  await expect(page.getByRole('combobox', { name: 'Agent' })).toHaveText('Shell');
+
+  await page.keyboard.press('ControlOrMeta+n');
+  await expect(page.getByRole('textbox', { name: 'Prompt' })).toBeFocused();
+});

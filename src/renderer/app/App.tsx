@@ -1,12 +1,10 @@
 import { Tooltip } from '@base-ui/react/tooltip';
-import { Suspense } from 'react';
 import { useHostConnections } from '../hosts/hosts';
 import { t } from '../i18n';
 import { Sidebar } from '../sidebar/Sidebar';
-import { usePaneOpen, useRoute } from '../state/navigation';
+import { usePaneOpen } from '../state/navigation';
 import { useWorkspace } from '../state/workspace';
 import { DialogHost } from '../ui/dialogs';
-import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { ResizablePane } from '../ui/ResizablePane';
 import { Toaster } from '../ui/Toaster';
 import { CurrentPage } from './CurrentPage';
@@ -18,7 +16,6 @@ export function App() {
   const loaded = useWorkspace((workspace) => workspace.loaded);
   const hasRows = useWorkspace(({ projects }) => projects.length > 0);
   const sidebarOpen = usePaneOpen('sidebar');
-  const route = useRoute();
   useHostConnections();
   if (!loaded && !hasRows) return <div className="title-bar" />;
   return (
@@ -36,11 +33,7 @@ export function App() {
             <Sidebar />
           </ResizablePane>
         )}
-        <main className="flex min-w-0 flex-1 flex-col">
-          <ErrorBoundary key={JSON.stringify(route)}>
-            <Suspense>{loaded && <CurrentPage route={route} />}</Suspense>
-          </ErrorBoundary>
-        </main>
+        <main className="flex min-w-0 flex-1 flex-col">{loaded && <CurrentPage />}</main>
       </div>
       <GlobalActions />
       {loaded && <DesktopLink />}

@@ -1,18 +1,41 @@
+import { Suspense } from 'react';
 import { StartingThread } from '../new-thread/StartingThread';
-import type { Route } from '../state/navigation';
-import { useWorkspace } from '../state/workspace';
+import { chooseProject, type Route, useRoute } from '../state/navigation';
+import { useProjects } from '../state/workspace';
 import { deferred } from '../ui/deferred';
+import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { pages } from './pages';
 
 const FirstRun = deferred(() => import('../projects/FirstRun'), 'FirstRun');
 const NewThread = deferred(() => import('../new-thread/NewThread'), 'NewThread');
 const ThreadPage = deferred(() => import('../thread/ThreadPage'), 'ThreadPage');
 
-export function CurrentPage({ route }: { route: Route }) {
-  const hasProjects = useWorkspace(({ projects }) => projects.length > 0);
+function NewThreadPage({ projectId, worktreePath }: Extract<Route, { page: 'new' }>) {
+  const project = chooseProject(useProjects(), projectId);
+  if (!project) return <FirstRun />;
+  // Several routes lead to one project's page, and following one must not close what is open there.
+  return (
+    <ErrorBoundary key={project.id}>
+      <NewThread project={project} worktreePath={worktreePath} />
+    </ErrorBoundary>
+  );
+}
+
+function PageAt({ route }: { route: Route }) {
+  if (route.page === 'new') return <NewThreadPage {...route} />;
   if (route.page === 'thread') return <ThreadPage id={route.id} />;
   if (route.page === 'starting') return <StartingThread id={route.id} />;
-  const Page = route.page !== 'new' && pages[route.page]?.component;
-  if (Page) return <Page section={route.section} />;
-  return hasProjects ? <NewThread {...(route.page === 'new' && route)} /> : <FirstRun />;
+  const Page = pages[route.page]?.component;
+  return Page ? <Page section={route.section} /> : <NewThreadPage page="new" />;
+}
+
+export function CurrentPage() {
+  const route = useRoute();
+  return (
+    <ErrorBoundary key={route.page === 'new' ? route.page : JSON.stringify(route)}>
+      <Suspense>
+        <PageAt route={route} />
+      </Suspense>
+    </ErrorBoundary>
+  );
 }

@@ -10,14 +10,15 @@ import { t } from '../i18n';
 import { pickProject, projectActions } from '../projects/actions';
 import { MissingProject } from '../projects/MissingProject';
 import { inFamilyOrder } from '../sidebar/rows';
-import { chooseProject, openNewThread } from '../state/navigation';
+import { openNewThread } from '../state/navigation';
 import { remember } from '../state/remembered';
 import { useProjects } from '../state/workspace';
 import { ErrorNotice, Menu, MenuItem, MenuSeparator } from '../ui';
 import { StartOptions, useStartOptions } from './StartOptions';
 import { startThread, useStarts } from './starts';
 
-function ProjectPicker({ project, projects }: { project: Project; projects: Project[] }) {
+function ProjectPicker({ project }: { project: Project }) {
+  const projects = useProjects();
   const trigger = (
     <button
       type="button"
@@ -65,15 +66,7 @@ function StartForm({ project, worktreePath }: { project: Project; worktreePath?:
   );
 }
 
-function NewThreadIn({
-  project,
-  projects,
-  worktreePath,
-}: {
-  project: Project;
-  projects: Project[];
-  worktreePath?: string;
-}) {
+export function NewThread({ project, worktreePath }: { project: Project; worktreePath?: string }) {
   useEffect(() => remember('project', project.id), [project.id]);
   useActions(projectActions(project));
   return (
@@ -83,7 +76,7 @@ function NewThreadIn({
         <div className="m-auto flex w-full max-w-3xl flex-col gap-2.5 px-6 pb-[12vh]">
           <div className="mb-4 flex flex-col items-center">
             <h2 className="text-2xl font-semibold tracking-tight">{t('What should we work on?')}</h2>
-            <ProjectPicker project={project} projects={projects} />
+            <ProjectPicker project={project} />
           </div>
           <SetAsideBanners projectId={project.id} />
           {project.missing ? (
@@ -95,10 +88,4 @@ function NewThreadIn({
       </div>
     </>
   );
-}
-
-export function NewThread({ projectId, worktreePath }: { projectId?: string; worktreePath?: string }) {
-  const projects = useProjects();
-  const project = chooseProject(projects, projectId);
-  return project && <NewThreadIn key={project.id} project={project} projects={projects} worktreePath={worktreePath} />;
 }
