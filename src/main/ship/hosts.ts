@@ -18,6 +18,7 @@ export function hostedRepository(remoteUrl: string): HostedRepository | null {
 }
 
 interface Proposal {
+  /** `owner:branch` for one in a fork on GitHub. */
   branch: string;
   base: string | null;
   title: string;
@@ -29,7 +30,7 @@ const maxUrlLength = 8000;
 
 export function pullRequestPage(repository: HostedRepository, proposal: Proposal): string {
   const { branch, base, title, body } = proposal;
-  const inPath = (name: string) => name.split('/').map(encodeURIComponent).join('/');
+  const inPath = (name: string) => name.replace(/[^/:]+/g, encodeURIComponent);
   const fields = { source_branch: branch, ...(base && { target_branch: base }), title, description: body };
   const forGitLab = Object.entries(fields).map(([key, value]): [string, string] => [`merge_request[${key}]`, value]);
   const page =

@@ -5,42 +5,30 @@ import which from 'which';
 import type { PullRequestDraft } from '../../shared/commands/ship';
 import type { Input, Output } from '../../shared/contract';
 import { CoppiceError } from '../../shared/errors';
-import type { Checkout } from '../git/checkout';
 import { gitEnvironment } from '../git/environment';
 import { everyday } from '../git/everyday';
 import { findCommit } from '../git/refs';
-import { gitText } from '../git/run';
 import type { Operation } from '../operation';
-import { baseBranch, startingPoint } from '../review/base';
+import { startingPoint } from '../review/base';
 import { placeOf, requireCheckout } from '../threads/place';
-import { type ThreadRecord, threads } from '../threads/store';
-import { hostedRepository, pullRequestPage } from './hosts';
-import { push, pushTarget } from './push';
+import { threads } from '../threads/store';
+import { destination } from './destination';
+import { type HostedRepository, pullRequestPage } from './hosts';
+import { push } from './push';
 
-async function destination(thread: ThreadRecord, checkout: Checkout) {
-  const { branch, remote, config } = await pushTarget(checkout);
-  const addresses = [
-    config.get(`remote.${remote}.url`),
-    await gitText(checkout.root, ['remote', 'get-url', '--', remote]),
-  ];
-  const hosted = addresses.map((address) => hostedRepository(address ?? '')).find(Boolean) ?? null;
+/** gh is also asked about a host that Coppice does not recognise, since it may be signed in there. */
+async function findGh(hosted: HostedRepository | null, remote: string): Promise<string | null> {
   const gh = hosted?.kind === 'gitlab' ? null : await which('gh', { nothrow: true });
-  const name = (await baseBranch(thread, checkout))?.ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
-  // A base that was never pushed cannot be a target, and the host then picks its default branch.
-  const base = name && name !== branch && (await findCommit(checkout, `refs/remotes/${remote}/${name}`)) ? name : null;
-  return { branch, remote, hosted, gh, base };
-}
-
-function noHost(remote: string, output?: string): CoppiceError {
+  if (hosted || gh) return gh;
   const message = `${remote} is not a GitHub or GitLab address that Coppice knows. Push, then open the pull request on your host's site.`;
-  return new CoppiceError('not_found', message, { output });
+  throw new CoppiceError('not_found', message);
 }
 
 export async function draftPullRequest(threadId: string): Promise<PullRequestDraft> {
   const thread = threads.get(threadId);
   const checkout = requireCheckout(placeOf(thread));
-  const { remote, hosted, gh, base } = await destination(thread, checkout);
-  if (!hosted && !gh) throw noHost(remote);
+  const { remote, base, target } = await destination(thread, checkout);
+  const gh = await findGh(target.hosted, remote);
   const range = thread.base ? `${await startingPoint(thread, checkout)}..HEAD` : 'HEAD';
   const args = [
     'log',
@@ -60,8 +48,12 @@ export async function draftPullRequest(threadId: string): Promise<PullRequestDra
     messages.length === 1
       ? { title: subject, body: rest.join('\n').trim() }
       : { title: thread.title || subject, body: subjects.join('\n') };
-  return { ...content, base, canCreate: gh !== null };
+  const shownBase = base && target.name !== remote ? `${target.name}/${base}` : base;
+  return { ...content, base: shownBase, canCreate: gh !== null };
 }
+
+/** An exit code of gh. */
+const needsSignIn = 4;
 
 async function runGh(gh: string, cwd: string, args: string[], input: string, signal: AbortSignal) {
   const env = { ...gitEnvironment(), GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1', NO_COLOR: '1' };
@@ -78,28 +70,35 @@ export async function openPullRequest(
 ): Promise<Output<'ship.pullRequest'>> {
   const thread = threads.get(threadId);
   const place = placeOf(thread);
-  const { branch, remote, hosted, gh, base } = await destination(thread, requireCheckout(place));
-  if (!hosted && !gh) throw noHost(remote);
+  const checkout = requireCheckout(place);
+  const { branch, remote, head, base, target } = await destination(thread, checkout);
+  const { hosted } = target;
+  const gh = await findGh(hosted, remote);
   await push(place, operation);
+  let output: string | undefined;
   if (gh) {
     operation.progress({ step: 'Creating the pull request' });
+    // gh looks for the branch among the remote ones, where a shallow or single-branch clone does not keep it.
+    const unlisted = hosted && !(await findCommit(checkout, `refs/remotes/${remote}/${branch}`));
     const flags = [
       `--title=${title}`,
       '--body-file=-',
       ...(base ? [`--base=${base}`] : []),
+      ...(unlisted ? [`--head=${head}`] : []),
       ...(draft ? ['--draft'] : []),
     ];
-    const { code, output } = await runGh(gh, place.cwd, ['pr', 'create', ...flags], body, operation.signal);
+    const result = await runGh(gh, place.cwd, ['pr', 'create', ...flags], body, operation.signal);
+    output = result.output;
     const url = /https?:\/\/\S+\/pull\/\d+/.exec(output)?.[0];
-    if (url) return { url, outcome: code === 0 ? 'created' : 'exists' };
-    if (!hosted) throw noHost(remote, output);
+    if (url && result.code === 0) return { url, outcome: 'created' };
+    if (url && /already exists/.test(output)) return { url, outcome: 'exists' };
     // Someone who has not signed in to gh can still use the page.
-    if (!/gh auth login/.test(output)) {
-      throw new CoppiceError('git_failed', `gh could not create the pull request: ${output.split('\n').at(-1)}`, {
-        output,
-      });
+    if (result.code !== needsSignIn && !/gh auth (login|refresh)/.test(output)) {
+      const message = `gh could not create the pull request: ${output.split('\n').at(-1)}`;
+      throw new CoppiceError('git_failed', message, { output });
     }
   }
-  if (!hosted) throw noHost(remote);
-  return { url: pullRequestPage(hosted, { branch, base, title, body }), outcome: 'page' };
+  if (hosted) return { url: pullRequestPage(hosted, { branch: head, base, title, body }), outcome: 'page' };
+  const message = `The branch is pushed, but ${remote} is not on a GitHub host that gh is signed in to. Open the pull request on your host's site.`;
+  throw new CoppiceError('not_found', message, { output });
 }

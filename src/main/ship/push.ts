@@ -5,9 +5,12 @@ import type { Operation } from '../operation';
 import { type Place, requireCheckout } from '../threads/place';
 import { gitAsUser } from './as-user';
 
+export const remoteNames = (config: GitConfig) =>
+  [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+
 /** The remote that `git push` would use, or the only one that there is. */
 export function pushRemote(config: GitConfig, branch: string | null): string | null {
-  const remotes = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const remotes = remoteNames(config);
   const keys = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`];
   const preferred = [...keys.map((key) => config.get(key)), 'origin'].find((name) => name && remotes.includes(name));
   return preferred ?? (remotes.length === 1 ? remotes[0] : null) ?? null;

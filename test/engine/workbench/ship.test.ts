@@ -116,6 +116,49 @@ test('a pull request goes through gh, or to the page if gh is not signed in', as
   expect(url).toBe(`${address}/compare/main...tax?expand=1&title=--Add+tax&body=It+is+the+law.`);
 });
 
+/** Gives each remote an address on a GitHub host, behind which is a folder. */
+function hostRemotes({ git, cwd, root }, owners: Record<string, string>) {
+  for (const [name, owner] of Object.entries(owners)) {
+    const address = `https://github.example.invalid/${owner}/shop`;
+    git(root, 'init', '--bare', `${owner}.git`);
+    git(cwd, 'config', `url.${root}/${owner}.git.insteadOf`, address);
+    git(cwd, 'config', `remote.${name}.url`, address);
+    git(cwd, 'config', `remote.${name}.fetch`, `+refs/heads/main:refs/remotes/${name}/main`);
+    git(cwd, 'push', name, 'main');
+  }
+}
+
+test("a fork's pull request goes upstream, also from a clone that lists only one branch", async () => {
+  const world = await shipWorld();
+  const { threadId, git, cwd } = world;
+  hostRemotes(world, { origin: 'me', upstream: 'acme' });
+  git(cwd, 'update-ref', '-d', 'refs/remotes/origin/main');
+  await world.commitAll();
+  world.program('bin/gh', 'echo "$@" > "$HOME/asked"; echo "gh: set the GH_TOKEN environment variable." >&2; exit 4');
+  const open = async () => (await call('ship.pullRequest', { threadId, title: 'Tax', body: '' })).url;
+  expect((await call('ship.draftPullRequest', { threadId })).base).toBe('upstream/main');
+  expect(await open()).toContain('/acme/shop/compare/main...me:tax?');
+  expect(read(world.root, 'asked')).toContain('--base=main --head=me:tax');
+
+  git(cwd, 'config', 'remote.origin.gh-resolved', 'base');
+  expect(await open()).toContain('/me/shop/compare/tax?');
+  expect(read(world.root, 'asked')).toContain('--body-file=- --head=tax');
+});
+
+test("gh's refusals are told apart from a pull request that exists", async () => {
+  const world = await shipWorld();
+  await world.commitAll();
+  const url = 'https://git.example.invalid/acme/shop/pull/2';
+  function openWhenGhSays(complaint) {
+    world.program('bin/gh', `echo '${complaint}' >&2; exit 1`);
+    return call('ship.pullRequest', { threadId: world.threadId, title: 'Tax', body: '' });
+  }
+  const exists = `a pull request for branch "tax" into branch "main" already exists:\n${url}`;
+  expect(await openWhenGhSays(exists)).toEqual({ url, outcome: 'exists' });
+  expect((await refusal(openWhenGhSays(`GraphQL: Blocked by ${url}`))).message).toContain('Blocked by');
+  expect((await refusal(openWhenGhSays('Please use `gh auth login`'))).message).toContain('The branch is pushed');
+});
+
 test.each([
   ['git@github.com:acme/shop.git', 'https://github.com/acme/shop'],
   ['git@github.com-work:acme/shop', 'https://github.com/acme/shop'],
