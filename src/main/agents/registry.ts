@@ -15,6 +15,8 @@ export interface AgentDefinition {
   signIn?: string;
   /** Known to keep its history and really move when its conversation is loaded in another folder. */
   moves?: boolean;
+  /** Tells it that the user trusts the project, if it cannot ask for itself. */
+  trustVariables?: Record<string, string>;
 }
 
 const presets: AgentDefinition[] = [
@@ -45,6 +47,7 @@ const presets: AgentDefinition[] = [
     args: ['--acp'],
     install: 'npm install -g @google/gemini-cli',
     signIn: 'gemini',
+    trustVariables: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
   },
   {
     name: 'opencode',

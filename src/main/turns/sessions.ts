@@ -69,7 +69,11 @@ function load(thread: ThreadRecord, place: Place, key: string, signal: AbortSign
       signal.throwIfAborted();
       makePrivateFolder(path.dirname(traceOf(thread.id)));
       fs.writeFileSync(traceOf(thread.id), '');
-      const started = await startProcess(agent.title, program, place.cwd, { ...env, ...variables });
+      const started = await startProcess(agent.title, program, place.cwd, {
+        ...agent.trustVariables,
+        ...env,
+        ...variables,
+      });
       fs.writeFileSync(traceOf(thread.id), String(started.child.pid));
       started.child.once('exit', release).once('exit', forget);
       return started;

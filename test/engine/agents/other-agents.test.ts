@@ -5,10 +5,11 @@ import { call } from '../../../src/main/engine';
 import { shutDown } from '../../../src/main/turns/shutdown';
 import { refusal } from '../../support/engine';
 import { writePrograms } from '../../support/programs';
-import { items, runTurn, turnWorld, untilTurns } from '../../support/turns';
+import { items, runTurn, turnWorld, until, untilTurns } from '../../support/turns';
 import { exists, read } from '../../support/world';
 
 const homebound = path.resolve('test/fixtures/homebound-agent.mjs');
+const quirky = path.resolve('test/fixtures/quirky-agent.mjs');
 
 async function worldWith(name, command, args = []) {
   const world = turnWorld();
@@ -44,6 +45,35 @@ test('unknown and malformed events are shown, and the turn goes on', async () =>
     { kind: 'message', text: 'I heard you.' },
     { kind: 'end', outcome: 'completed' },
   ]);
+});
+
+test("Gemini CLI's and OpenCode's ways of reporting come out like any agent's", async () => {
+  const { thread } = await worldWith('gemini', process.execPath, [quirky]);
+  const threadId = thread.id;
+  const { models } = await call('agent.describe', { name: 'gemini', refresh: true });
+  expect(models).toMatchObject([{ id: 'auto', isDefault: true }, { id: 'pro' }]);
+  await call('turn.configure', { threadId, agent: { name: 'gemini', model: 'pro' } });
+  await runTurn(thread, 'work');
+  expect(await items(thread)).toMatchObject([
+    { kind: 'prompt' },
+    { kind: 'edit', files: [{ change: 'added' }] },
+    { kind: 'command', exitCode: 3 },
+    { kind: 'message', text: 'pro, trusted: true' },
+    { kind: 'end' },
+  ]);
+
+  const waiting = runTurn(thread, 'wait');
+  await until(async () => (await call('transcript.read', { threadId })).live.some(({ kind }) => kind === 'command'));
+  await call('turn.stop', { threadId });
+  await waiting;
+  expect((await items(thread, 'command')).at(-1)).toMatchObject({ command: 'sleep', status: 'interrupted' });
+  expect((await refusal(runTurn(thread, 'fail'))).message).toBe('Gemini CLI: Quota exceeded.');
+});
+
+test('an agent whose list of models is empty is not signed in', async () => {
+  const { thread } = await worldWith('opencode', process.execPath, [quirky, 'signed-out']);
+  expect((await call('agent.describe', { name: 'opencode', refresh: true })).signedIn).toBe(false);
+  expect((await refusal(runTurn(thread, 'work'))).message).toContain('Run opencode auth login');
 });
 
 test('a missing agent is named, the prompt is kept, and Retry works once it is there', async () => {

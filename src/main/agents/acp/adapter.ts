@@ -10,7 +10,7 @@ import type { Adapter, AgentSession, Prompt, RunningTurn, SessionSetup } from '.
 import { SignedOut, withAgentProcess } from '../process';
 import type { AgentDefinition } from '../registry';
 import { type Connection, connect } from './connection';
-import { applyChoice, modesOf, type Offer, optionsOf } from './options';
+import { applyChoice, lacksModels, modesOf, type Offer, optionsOf } from './options';
 import { turnListener } from './turn';
 
 const earlyStops: Partial<Record<PromptResponse['stopReason'], string>> = {
@@ -57,6 +57,7 @@ async function open(setup: SessionSetup): Promise<AgentSession> {
   const connection = await connect(agent, await setup.launch());
   const reloaded = await reload(connection, setup);
   const { sessionId, ...offer } = reloaded ?? (await connection.request('session/new', placement(setup)));
+  if (lacksModels(offer)) throw new SignedOut(agent);
   await applyChoice(connection, sessionId, offer, setup);
 
   async function run(prompt: Prompt, turn: RunningTurn): Promise<void> {
@@ -70,7 +71,8 @@ async function open(setup: SessionSetup): Promise<AgentSession> {
     void whenAborted(turn.signal).then(() => connection.cancel(sessionId));
     const reply = await replying.finally(() => connection.listen(undefined));
     const usage = withUsage.safeParse(reply).data?.usage;
-    if (usage) turn.use({ tokens: { input: usage.totalTokens - usage.outputTokens, output: usage.outputTokens } });
+    if (usage?.totalTokens)
+      turn.use({ tokens: { input: usage.totalTokens - usage.outputTokens, output: usage.outputTokens } });
     const cause = earlyStops[reply.stopReason];
     if (cause) turn.add({ kind: 'notice', level: 'warning', text: `${agent.title} ${cause}.` });
   }
@@ -88,7 +90,7 @@ const describe = (agent: AgentDefinition) =>
     const efforts = optionsOf(offer ?? {}, 'thought_level');
     return {
       version,
-      signedIn: offer !== null,
+      signedIn: offer !== null && !lacksModels(offer),
       models: optionsOf(offer ?? {}, 'model').map((model) => ({ ...model, efforts })),
       permissions: modesOf(offer ?? {}),
       images: capabilities.promptCapabilities?.image ?? false,

@@ -14,6 +14,15 @@ export interface Listener {
   asked(request: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse>;
 }
 
+/** Gemini CLI passes on the body of its provider's answer. */
+function sentenceIn(message: string): string {
+  try {
+    return sentenceIn(JSON.parse(message).error.message.trim());
+  } catch {
+    return message;
+  }
+}
+
 export type Connection = Awaited<ReturnType<typeof connect>>;
 
 /** Coppice offers agents neither its files nor its terminals, so all that they do happens in their own processes. */
@@ -45,7 +54,7 @@ export async function connect(agent: AgentDefinition, { child, ended }: AgentPro
       throw (await atMost(ended, 2000)) ?? new CoppiceError('agent_unavailable', `${agent.title}: ${error.message}`);
     }
     if (error.code === authRequired) throw new SignedOut(agent);
-    throw new CoppiceError('turn_failed', `${agent.title}: ${error.message}`, {
+    throw new CoppiceError('turn_failed', `${agent.title}: ${sentenceIn(error.message)}`, {
       output: asText(error.data) || undefined,
     });
   }
@@ -70,6 +79,8 @@ export async function connect(agent: AgentDefinition, { child, ended }: AgentPro
     request,
     capabilities: greeting.agentCapabilities ?? {},
     version: greeting.agentInfo?.version,
+    setModel: (sessionId: string, modelId: string) =>
+      connection.agent.request('session/set_model', { sessionId, modelId }).catch(explain),
     cancel: (sessionId: string) => connection.agent.notify('session/cancel', { sessionId }).catch(() => {}),
     listen(next: Listener | undefined): void {
       listener = next;

@@ -5,18 +5,36 @@ import { CoppiceError } from '../../../shared/errors';
 import type { SessionSetup } from '../agent';
 import type { Connection } from './connection';
 
-export type Offer = Pick<NewSessionResponse, 'modes' | 'configOptions'>;
+export interface Offer extends Pick<NewSessionResponse, 'modes' | 'configOptions'> {
+  /** From before `configOptions`, and still Gemini CLI's way. */
+  models?: { availableModels: { modelId: string; name: string; description?: string }[]; currentModelId: string };
+}
 type Category = 'mode' | 'model' | 'thought_level';
 
 const selectOf = (offer: Offer, category: Category) =>
   offer.configOptions?.flatMap((option) => (option.type === 'select' && option.category === category ? option : []))[0];
 
+function olderOptionsOf({ modes, models }: Offer, category: Category) {
+  if (category === 'mode') {
+    return {
+      values: modes?.availableModes.map((mode) => ({ ...mode, value: mode.id })),
+      current: modes?.currentModeId,
+    };
+  }
+  if (category !== 'model') return {};
+  const values = models?.availableModels.map((model) => ({ ...model, value: model.modelId }));
+  return { values, current: models?.currentModelId };
+}
+
+/** OpenCode opens a session without any provider, and then fails every prompt without saying why. */
+export const lacksModels = (offer: Offer) => selectOf(offer, 'model')?.options.length === 0;
+
 export function optionsOf(offer: Offer, category: Category): AgentOption[] {
   const select = selectOf(offer, category);
   const values = select?.options.flatMap((entry) => ('options' in entry ? entry.options : entry));
-  const modes = category === 'mode' ? offer.modes?.availableModes.map((mode) => ({ ...mode, value: mode.id })) : [];
-  const current = select?.currentValue ?? offer.modes?.currentModeId;
-  return (values ?? modes ?? []).map(({ value, name, description }) => ({
+  const older = olderOptionsOf(offer, category);
+  const current = select?.currentValue ?? older.current;
+  return (values ?? older.values ?? []).map(({ value, name, description }) => ({
     id: value,
     label: name,
     description: description ?? undefined,
@@ -52,9 +70,10 @@ export async function applyChoice(
       );
     }
     const configId = selectOf(offer, category)?.id;
-    if (!configId) await connection.request('session/set_mode', { sessionId, modeId: value });
-    else
+    if (configId) {
       offer = { ...offer, ...(await connection.request('session/set_config_option', { sessionId, configId, value })) };
+    } else if (category === 'model') await connection.setModel(sessionId, value);
+    else await connection.request('session/set_mode', { sessionId, modeId: value });
   }
   await set('model', choice.model);
   await set('thought_level', choice.effort);

@@ -18,7 +18,8 @@ function fileEdit(cwd: string, { path, oldText, newText }: Diff): FileEdit {
   ]);
   // Too different to compare in time: all of the old text goes, and all of the new comes.
   const diff = hunks?.join('\n') ?? `${oldText?.replace(/^/gm, '-') ?? ''}\n${newText.replace(/^/gm, '+')}`;
-  return { path: shownPath(cwd, path), change: typeof oldText === 'string' ? 'modified' : 'added', diff };
+  // Some agents give a new file's old text as empty, not as absent.
+  return { path: shownPath(cwd, path), change: oldText ? 'modified' : 'added', diff };
 }
 
 const field = (value: unknown, name: string) => (value instanceof Object ? Reflect.get(value, name) : undefined);
@@ -26,9 +27,9 @@ const field = (value: unknown, name: string) => (value instanceof Object ? Refle
 /** Agents fence output for clients that show it as Markdown. */
 const unfenced = (text: string) => /^(`{3,})\w*\n([\s\S]*)\n\1\s*$/.exec(text)?.[2] ?? text;
 
-export function toolContent(call: ToolCallUpdate, cwd: string, declined: boolean): ToolContent {
+export function toolContent(call: ToolCallUpdate, cwd: string, cutShort?: WorkStatus): ToolContent {
   const settled = call.status === 'completed' || call.status === 'failed' ? call.status : 'running';
-  const status: WorkStatus = declined ? 'declined' : settled;
+  const status = cutShort ?? settled;
   const parts = call.content ?? [];
   const files = parts.flatMap((part) => (part.type === 'diff' ? fileEdit(cwd, part) : []));
   if (files.length) return { kind: 'edit', files, status };
@@ -39,7 +40,10 @@ export function toolContent(call: ToolCallUpdate, cwd: string, declined: boolean
   const command = field(call.rawInput, 'command');
   // ACP has no field for the exit code. Agents put it in the raw output, or at the top of the text.
   const code =
-    field(call.rawOutput, 'exit_code') ?? field(call.rawOutput, 'exitCode') ?? /^Exit code (\d+)/.exec(said)?.[1];
+    field(call.rawOutput, 'exit_code') ??
+    field(call.rawOutput, 'exitCode') ??
+    field(field(call.rawOutput, 'metadata'), 'exit') ??
+    /^Exit code (\d+)/.exec(said)?.[1];
   const exitCode = Number.isInteger(Number(code ?? Number.NaN)) ? Number(code) : undefined;
   return { kind: 'command', command: typeof command === 'string' ? command : title, text: said, exitCode, status };
 }

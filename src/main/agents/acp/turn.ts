@@ -14,6 +14,9 @@ const effects = {
 
 const unremarkable = /^(user_message_chunk|(available_commands|current_mode|config_option|session_info)_update)$/;
 
+/** Gemini CLI sends this as if the model had said it, as after "Allow for this session". */
+const modeAnnouncement = /^\[MODE_UPDATE\] \w+$/;
+
 /** A command line's "no" takes the first option that declines, which must not be the lasting one. */
 const optionsOf = ({ options }: RequestPermissionRequest): ApprovalOption[] =>
   options
@@ -36,6 +39,7 @@ export function turnListener(cwd: string, turn: RunningTurn): Listener {
   }
 
   function addProse(kind: 'message' | 'reasoning', text: string): void {
+    if (modeAnnouncement.test(text)) return;
     if (!turn.current(kind)) {
       endProse();
       turn.show(kind, { kind, text: '' });
@@ -52,7 +56,9 @@ export function turnListener(cwd: string, turn: RunningTurn): Listener {
     // The result of an edit often replaces its diff with a sentence.
     const hasDiff = (candidate?: ToolCallUpdate | null) => candidate?.content?.some((part) => part.type === 'diff');
     if (hasDiff(earlier) && !hasDiff(call)) call.content = earlier?.content;
-    const content = toolContent(call, cwd, declined.has(id));
+    // Agents report a command that Stop ended as completed. An edit that says so did happen.
+    const stopped = turn.signal.aborted && (call.kind === 'execute' || call.status === 'failed');
+    const content = toolContent(call, cwd, declined.has(id) ? 'declined' : stopped ? 'interrupted' : undefined);
     const finished = call.status === 'completed' || call.status === 'failed';
     if (earlier !== null) (finished ? turn.finish : turn.show)(`call ${id}`, content);
     calls.set(id, finished || earlier === null ? null : call);
