@@ -1,4 +1,4 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
+import { elementScroll, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Row } from '../../shared/rows';
@@ -39,6 +39,11 @@ export function Rows({ rows, live, found, sent, loadEarlier, children }: Props) 
     initialOffset: () => rows.length * 56,
     anchorTo: 'end',
     scrollEndThreshold: -1,
+    // A correction for a row that was just measured can lead upwards, which would pass for the user scrolling away.
+    scrollToFn(offset, options, self) {
+      if (following.current) elementScroll(self.scrollElement?.scrollHeight ?? offset, {}, self);
+      else elementScroll(offset, options, self);
+    },
     overscan: 8,
     paddingStart: 8,
     useFlushSync: false,
