@@ -1,5 +1,5 @@
 import { Folder, MessageSquare } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { matcher } from '../../shared/match';
 import { formatPath, titleOf } from '../format';
 import { t } from '../i18n';
@@ -7,7 +7,7 @@ import { openNewThread, openThread } from '../state/navigation';
 import { useWorkspace } from '../state/workspace';
 import { attempt, Keys, Modal } from '../ui';
 import { Palette, PaletteGroup, PaletteItem } from '../ui/Palette';
-import { type Action, availableActions } from './registry';
+import { type Action, availableActions, watchActions } from './registry';
 
 const mostRows = 20;
 
@@ -15,18 +15,36 @@ const mostRows = 20;
 const leading = ['thread', 'ship'];
 const rankOf = ({ id }: Action) => [...leading, id].findIndex((group) => id.startsWith(group));
 
+const listable = () =>
+  availableActions()
+    .filter((action) => !action.hidden)
+    .sort((a, b) => rankOf(a) - rankOf(b));
+
+/** Those of a page that was still loading join at the end, and none leaves, so that no row moves under the selection. */
+function useListedActions(): Action[] {
+  const [actions, setActions] = useState(listable);
+  useEffect(() => {
+    function addLate(): void {
+      const listed = new Set(actions.map(({ id }) => id));
+      const late = listable().filter(({ id }) => !listed.has(id));
+      if (late.length > 0) setActions([...actions, ...late]);
+    }
+    addLate();
+    return watchActions(addLate);
+  }, [actions]);
+  return actions;
+}
+
 const Detail = ({ children }: { children: ReactNode }) => <span className="max-w-52 truncate">{children}</span>;
 
 export function CommandMenu({ onClose }: { onClose(): void }) {
   const [query, setQuery] = useState('');
+  const actions = useListedActions();
   // Read once, so that rows do not move under the selection while threads are at work.
-  const [{ actions, projects, threads }] = useState(() => {
+  const [{ projects, threads }] = useState(() => {
     const { projects, threads } = useWorkspace.getState();
     return {
       projects,
-      actions: availableActions()
-        .filter((action) => !action.hidden)
-        .sort((a, b) => rankOf(a) - rankOf(b)),
       threads: Array.from(threads.values())
         .filter((thread) => !thread.archived)
         .sort((a, b) => b.updatedAt - a.updatedAt),

@@ -1,6 +1,6 @@
 // One list of what the user can do now. It feeds the shortcuts, the command menu and the native menus.
 import type { LucideIcon } from 'lucide-react';
-import { useLayoutEffect, useRef } from 'react';
+import { useEffect, useLayoutEffect, useRef } from 'react';
 import type { NativeMenuItem } from '../../shared/bridge';
 import { isMac } from '../engine/client';
 import { attempt } from '../ui/toast';
@@ -27,6 +27,7 @@ export interface Action {
 }
 
 const sources = new Set<() => Action[]>();
+const watchers = new Set<() => void>();
 
 /** Offers the actions for as long as the component is mounted. */
 export function useActions(actions: (Action | false | null | undefined)[]): void {
@@ -39,6 +40,15 @@ export function useActions(actions: (Action | false | null | undefined)[]): void
     sources.add(source);
     return () => void sources.delete(source);
   }, []);
+  useEffect(() => {
+    for (const watcher of watchers) watcher();
+  });
+}
+
+/** Calls back whenever there may be new actions. */
+export function watchActions(watcher: () => void): () => void {
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
 }
 
 /** Those of what appeared last come first: a thread's before the window's. */
