@@ -135,7 +135,7 @@ test('a turn outlives the window, notifies when it ends, and Quit asks first', a
     Notification.prototype.show = function () {
       globalThis.notification = this;
     };
-    dialog.showMessageBox = async ({ message }) => {
+    dialog.showMessageBox = async (_window, { message }) => {
       globalThis.question = message;
       return { response: 1 };
     };

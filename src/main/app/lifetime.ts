@@ -14,16 +14,20 @@ import { rememberBounds, showWindow } from './window';
 /** Whatever is cut short after this is finished or undone from its journal at the next start. */
 const patienceMs = 15_000;
 
-async function agreesToQuit(): Promise<boolean> {
+async function agreesToQuit(window: BrowserWindow): Promise<boolean> {
   const running = activeTurns().size;
   if (running === 0) return true;
-  const { response } = await dialog.showMessageBox({
+  // The question belongs to the window, and would stay hidden with it.
+  showWindow();
+  const { response } = await dialog.showMessageBox(window, {
+    title: t('Quit Coppice'),
     type: 'question',
     message: tn('{{count}} thread is still running.', '{{count}} threads are still running.', running),
     detail: t('Quitting interrupts the turns that were started in this window. Their work so far is kept.'),
     buttons: [t('Quit'), t('Cancel')],
     defaultId: 1,
     cancelId: 1,
+    noLink: true,
   });
   return response === 0;
 }
@@ -54,7 +58,7 @@ export function manageLifetime(window: BrowserWindow, stopUpkeep: () => Promise<
 
   async function quit(): Promise<void> {
     phase = 'quitting';
-    if (!(await agreesToQuit())) {
+    if (!(await agreesToQuit(window))) {
       phase = 'open';
       return;
     }

@@ -1,8 +1,10 @@
-import { app, Menu, type MenuItemConstructorOptions, shell } from 'electron';
+import { app, dialog, Menu, type MenuItemConstructorOptions, shell } from 'electron';
 import type { NativeMenuItem } from '../../shared/bridge';
 import { t } from '../../shared/i18n';
+import { appIcon } from './files';
 import { ask } from './intents';
 import { logFile } from './log';
+import { mainWindow } from './window';
 
 const separator = { type: 'separator' } as const;
 
@@ -14,10 +16,18 @@ const editItems = (): MenuItemConstructorOptions[] => [
   { role: 'selectAll', label: t('Select all') },
 ];
 
-const macAppMenu = (): MenuItemConstructorOptions => ({
+function showAbout(): void {
+  const window = mainWindow();
+  const about = { title: t('About Coppice'), message: `Coppice ${app.getVersion()}`, icon: appIcon(64) };
+  if (window) void dialog.showMessageBox(window, { ...about, buttons: [t('Close')] });
+}
+
+const macAppMenu = (settings: MenuItemConstructorOptions[]): MenuItemConstructorOptions => ({
   role: 'appMenu',
   submenu: [
     { role: 'about', label: t('About Coppice') },
+    separator,
+    ...settings,
     separator,
     { role: 'services', label: t('Services') },
     separator,
@@ -40,25 +50,35 @@ const macWindowMenu = (): MenuItemConstructorOptions => ({
   ],
 });
 
+const entryFor = ({ id, title, keys }: NativeMenuItem): MenuItemConstructorOptions => ({
+  label: title,
+  accelerator: keys?.replace('Mod', 'CmdOrCtrl'),
+  // The window handles the keys itself, so that a terminal can keep Ctrl+K and the like.
+  registerAccelerator: false,
+  click: () => ask({ actionId: id }),
+});
+
+const groupOf = (item: NativeMenuItem | undefined) => item?.id.split('.')[0];
+
+const inGroups = (items: NativeMenuItem[]) =>
+  items.flatMap((item, at) => [
+    ...(at > 0 && groupOf(item) !== groupOf(items[at - 1]) ? [separator] : []),
+    entryFor(item),
+  ]);
+
 export function installMenu(items: NativeMenuItem[]): void {
   const mac = process.platform === 'darwin';
-  const actionsOf = (menu: NativeMenuItem['menu']): MenuItemConstructorOptions[] =>
-    items
-      .filter((item) => item.menu === menu)
-      .map(({ id, title, keys }) => ({
-        label: title,
-        accelerator: keys?.replace('Mod', 'CmdOrCtrl'),
-        // The window handles the keys itself, so that a terminal can keep Ctrl+K and the like.
-        registerAccelerator: false,
-        click: () => ask({ actionId: id }),
-      }));
+  const isSettings = ({ id }: NativeMenuItem) => id === 'page.settings';
+  const settings = items.filter(isSettings).map(entryFor);
+  const actionsOf = (menu: NativeMenuItem['menu']) => items.filter((item) => item.menu === menu && !isSettings(item));
   const template: MenuItemConstructorOptions[] = [
-    ...(mac ? [macAppMenu()] : []),
+    ...(mac ? [macAppMenu(settings)] : []),
     {
       label: t('File'),
       submenu: [
-        ...actionsOf('file'),
+        ...actionsOf('file').map(entryFor),
         separator,
+        ...(mac ? [] : [...settings, separator]),
         mac ? { role: 'close', label: t('Close window') } : { role: 'quit', label: t('Quit') },
       ],
     },
@@ -70,7 +90,7 @@ export function installMenu(items: NativeMenuItem[]): void {
     {
       label: t('View'),
       submenu: [
-        ...actionsOf('view'),
+        ...inGroups(actionsOf('view')),
         separator,
         { role: 'resetZoom', label: t('Actual size') },
         { role: 'zoomIn', label: t('Zoom in') },
@@ -79,12 +99,15 @@ export function installMenu(items: NativeMenuItem[]): void {
         ...(app.isPackaged ? [] : [{ role: 'toggleDevTools' } as const]),
       ],
     },
-    { label: t('Go'), submenu: actionsOf('go') },
+    { label: t('Go'), submenu: inGroups(actionsOf('go')) },
     ...(mac ? [macWindowMenu()] : []),
     {
       role: 'help',
       label: t('Help'),
-      submenu: [{ label: t('Show log file'), click: () => shell.showItemInFolder(logFile()) }],
+      submenu: [
+        { label: t('Show log file'), click: () => shell.showItemInFolder(logFile()) },
+        ...(mac ? [] : [separator, { label: t('About Coppice'), click: showAbout }]),
+      ],
     },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));

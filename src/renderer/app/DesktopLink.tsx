@@ -4,6 +4,7 @@ import { allActions, handleShortcut, runAction } from '../actions/registry';
 import { call, desktop, onIntent } from '../engine/client';
 import { addProject } from '../projects/actions';
 import { openThread } from '../state/navigation';
+import { toggleChanges, toggleTerminal } from '../thread/panes';
 import { attempt } from '../ui';
 
 const follow = (intent: Intent) =>
@@ -18,7 +19,10 @@ export function DesktopLink() {
   useEffect(() => {
     window.addEventListener('keydown', handleShortcut, { capture: true });
     const stopFollowing = onIntent(follow);
-    const menu = allActions().flatMap(({ id, title, keys, menu }) => (menu ? { id, title, keys, menu } : []));
+    const panes = [toggleChanges(), toggleTerminal()].map((action) => ({ ...action, menu: 'view' as const }));
+    const menu = [...allActions(), ...panes].flatMap(({ id, title, keys, menu }) =>
+      menu ? { id, title, keys, menu } : [],
+    );
     void desktop('ready', { menu }).then((intents) => intents.map(follow));
     return () => {
       window.removeEventListener('keydown', handleShortcut, { capture: true });

@@ -1,4 +1,4 @@
-import { FileDiff, GitBranchPlus, SquareTerminal } from 'lucide-react';
+import { GitBranchPlus } from 'lucide-react';
 import type { Project, Thread } from '../../shared/model';
 import { useActions } from '../actions/registry';
 import { forkActions } from '../conversation/history';
@@ -7,9 +7,9 @@ import { useHostActions } from '../hosts/actions';
 import { t } from '../i18n';
 import { projectActions } from '../projects/actions';
 import { reviewActions } from '../review/actions';
-import { togglePane } from '../state/navigation';
 import { threadActions } from './actions';
 import { openCreateBranch } from './create-branch';
+import { toggleChanges, toggleTerminal } from './panes';
 
 /** The project's other actions would be mistaken for the thread's own, so they go by its name. */
 const startsWork = ['project.race', 'project.permanent', 'project.import'];
@@ -31,21 +31,8 @@ export function useThreadCommands(
       run: () => openCreateBranch(thread),
     },
     apply,
-    inGit && {
-      id: 'pane.review',
-      title: t('Toggle changes'),
-      icon: FileDiff,
-      keys: 'Mod+Alt+B',
-      run: () => togglePane('review'),
-    },
-    available && {
-      id: 'pane.terminal',
-      title: t('Toggle terminal'),
-      icon: SquareTerminal,
-      keys: 'Mod+J',
-      inTerminal: true,
-      run: () => togglePane('terminal'),
-    },
+    inGit && toggleChanges(),
+    available && toggleTerminal(),
     ...(inGit ? reviewActions(thread) : []),
     ...hostActions,
     ...Object.values(threadActions(thread)).flat(),
