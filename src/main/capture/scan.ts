@@ -33,8 +33,8 @@ export const scanOf = (basis: Basis, work: Work): Scan => ({
   submodules: new Map(),
 });
 
-function refuseUnfinished(checkout: Checkout, status: Status): void {
-  const operation = operationInProgress(checkout);
+async function refuseUnfinished(checkout: Checkout, status: Status): Promise<void> {
+  const operation = await operationInProgress(checkout);
   const files = status.unmerged.map(nameToText);
   if (operation) throw unfinishedOperation(checkout.root, operation);
   if (files.length > 0) {
@@ -87,7 +87,7 @@ export async function scanCheckout(checkout: Checkout, signal?: AbortSignal, vis
     readStatus(checkout, signal),
     currentBranch(checkout),
   ]);
-  refuseUnfinished(checkout, status);
+  await refuseUnfinished(checkout, status);
   if (!status.head) throw noCommits(checkout, 'Make a first commit there, or switch to another branch.');
   const index = indexChanges(basis, status);
   const { found, converts } = await findWorkingFiles(basis, status, signal, visit);

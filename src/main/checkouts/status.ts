@@ -87,7 +87,7 @@ async function scan(checkout: Checkout): Promise<CheckoutStatus> {
     changes: entries.length - moves.staged.length - moves.unstaged.length,
     added: lines.added + newLines,
     removed: Math.max(0, lines.removed - movedLines),
-    operation: operationInProgress(checkout),
+    operation: await operationInProgress(checkout),
   };
 }
 

@@ -18,8 +18,7 @@ async function archiveWithWorktree(id: string, worktree: WorktreeRecord, operati
   // Archiving stops this thread's own turn and setup, so they do not count.
   const facts = ownFacts(worktree, others);
   const abandoned = others.every(({ archived }) => archived);
-  if (!abandoned || keptReason({ ...facts, pinned: facts.pinned || thread.pinned, midOperation: false, abandoned }))
-    return false;
+  if (!abandoned || keptReason({ ...facts, pinned: facts.pinned || thread.pinned, abandoned })) return false;
   const alongside = [{ do: 'update', store: 'threads', id, fields: { archived: true, unread: false } } as const];
   await removeWorktree({ worktree, own: [thread, ...others], reason: 'archived', alongside }, operation);
   return true;

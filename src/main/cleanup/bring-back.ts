@@ -6,10 +6,11 @@ import type { Scan } from '../capture/scan';
 import { captureFolder, storeFiles } from '../capture/store';
 import { namesIn, rebuildableIn, walk } from '../capture/walk';
 import { onBranch } from '../capture/work';
-import { findCheckout, registeredFolder } from '../git/checkout';
+import { findCheckout, registeredFolder, usesReftable } from '../git/checkout';
 import { shareLargeObjects } from '../git/large-objects';
 import { fileAt, type Name } from '../git/names';
 import { findCommit } from '../git/refs';
+import { inRepository, runGit } from '../git/run';
 import type { Step } from '../journal/steps';
 import { type Transaction, transact } from '../journal/transaction';
 import { runMoves } from '../move/move';
@@ -33,6 +34,22 @@ import { snapshotSource } from './late-files';
 import { hasLostItsLink, relink } from './relink';
 import { branchIfFree, type Job } from './restoring';
 
+/** Gives a new worktree what the removed one had of its own: reflog, refs, sparse patterns, settings and submodules. */
+async function refillGitFolder(gitDir: string, saved: string, head: string, operation: Operation): Promise<void> {
+  // After `git refs migrate`, Git cannot read the saved refs. The snapshot's pin still has their commits.
+  const isMigrated = usesReftable(saved) !== usesReftable(gitDir);
+  const names = namesIn(saved, '').filter((name) => !isMigrated || !['refs', 'logs', 'reftable'].includes(name));
+  for (const name of ['info', 'config.worktree', ...names]) await deleteTree(fileAt(gitDir, name));
+  const files = names.flatMap((name) => [...walk(saved, name)]);
+  await storeFiles(files, (name) => fileAt(saved, name), gitDir, operation);
+  // The table holds HEAD too, which may name a branch that has moved or is taken.
+  if (names.includes('reftable'))
+    await runGit(gitDir, ['update-ref', '-m', 'coppice', '--no-deref', 'HEAD', head], {
+      ...inRepository(gitDir),
+      outlive: true,
+    });
+}
+
 async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   const { transaction, local, record, operation } = job;
   const saved = captureFolder(id, 'git');
@@ -46,9 +63,7 @@ async function fromSnapshot(job: Job, id: string): Promise<Scan> {
   }
   await shareLargeObjects(captureFolder(id), local.repository);
   const reservation = await reserveWorktree(transaction, local, { head: source.work.head, spare, site: record });
-  for (const name of ['info', 'config.worktree', ...namesIn(saved, '')])
-    await deleteTree(fileAt(reservation.gitDir, name));
-  await storeFiles([...walk(saved, '')], (name) => fileAt(saved, name), reservation.gitDir, operation);
+  await refillGitFolder(reservation.gitDir, saved, source.work.head, operation);
   const scan = await reservation.fill(operation);
   operation.progress({ step: 'Restoring the snapshot' });
   await runMoves(

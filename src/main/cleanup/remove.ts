@@ -49,7 +49,7 @@ async function requireRemovable({ path: folder, kind, repository }: WorktreeReco
       path: folder,
     });
   }
-  const operation = operationInProgress(checkout);
+  const operation = await operationInProgress(checkout);
   if (operation) throw unfinishedOperation(folder, operation);
   await requireUnlocked(checkout.gitDir);
   return checkout;

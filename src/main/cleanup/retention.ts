@@ -74,7 +74,7 @@ export function belongsToRun({ ownerId }: WorktreeRecord): boolean {
   return !owner.visitId && turnCount(owner.id) <= 1;
 }
 
-/** The facts that need no look at other worktrees or at other programs. */
+/** The facts that need no look at other worktrees, other programs or Git's work. */
 export function ownFacts(worktree: WorktreeRecord, own: ThreadRecord[]): Facts {
   const checkout = findCheckout(worktree.path);
   const turns = activeTurns();
@@ -86,7 +86,7 @@ export function ownFacts(worktree: WorktreeRecord, own: ThreadRecord[]): Facts {
     running: own.some(({ id, setup }) => turns.has(id) || setup === 'pending'),
     locked: checkout !== null && fs.existsSync(path.join(checkout.gitDir, 'locked')),
     inUse: false,
-    midOperation: checkout !== null && operationInProgress(checkout) !== null,
+    midOperation: false,
     abandoned: own.length > 0 && own.every(({ archived }) => archived),
   };
 }
@@ -102,14 +102,17 @@ export async function observeWorktrees(): Promise<{ worktree: WorktreeRecord; ow
   const doubtful = new Set<WorktreeRecord>();
   for (const worktree of all.length < threads.ids().length ? managed : [])
     if (!(await readableThreadsOf(worktree))?.length) doubtful.add(worktree);
-  return live.map((worktree) => {
+  const observed = live.map(async (worktree) => {
     const own = threadsOf(worktree, all);
+    const checkout = findCheckout(worktree.path);
     const facts = {
       ...ownFacts(worktree, own),
       rank: Math.max(ofRuns.indexOf(worktree), ofUser.indexOf(worktree)),
       inUse: busy.some((folder) => isInside(worktree.path, folder)),
+      midOperation: checkout !== null && (await operationInProgress(checkout)) !== null,
     };
     if (doubtful.has(worktree)) facts.pinned = true;
     return { worktree, own, facts };
   });
+  return Promise.all(observed);
 }

@@ -72,7 +72,7 @@ async function keepLargeObjects(id: string, { repository, branch }: Work): Promi
 
 /** Git makes these again for a restored worktree. */
 const remade =
-  /^(HEAD|ORIG_HEAD|FETCH_HEAD|COMMIT_EDITMSG|index|sharedindex\..*|gitdir|commondir|reftable|.*\.lock|\.?coppice-.*)$/;
+  /^(HEAD|ORIG_HEAD|FETCH_HEAD|COMMIT_EDITMSG|index|sharedindex\..*|gitdir|commondir|.*\.lock|\.?coppice-.*)$/;
 
 export interface SnapshotOptions {
   /** Nothing will write to the files again, so they can be linked instead of copied. */

@@ -39,6 +39,9 @@ export async function allowsWorkers({ root }: Checkout, config: GitConfig, commi
   return (await runGit(root, args, { expect: [1] })).code === 1;
 }
 
+/** With this setting Git would take the attributes from the commit that is being left. */
+const notFromHead = (config: GitConfig) => (config.get('attr.tree') === 'HEAD' ? { 'attr.tree': '' } : undefined);
+
 /**
  * Writes the entries below `folder` under these attributes and no others. Git prefers the attribute files on disk, so
  * the folder stands in as its work tree. Filters still run in a checkout, where a relative script is.
@@ -58,7 +61,7 @@ export async function writeUnder(
   await writeEntries(checkout, entries, attributes, folder, {
     signal,
     env,
-    config: { ...Object.fromEntries(filters), 'core.attributesFile': personal },
+    config: { ...Object.fromEntries(filters), ...notFromHead(config), 'core.attributesFile': personal },
   });
 }
 
@@ -88,7 +91,7 @@ export async function conversionsOf(
   if (names.length === 0) return [];
   const [args, options] = [['-z', '--stdin', ...asked], { input: nulSeparated(names) }];
   const answers = await (attributes
-    ? askAbout(checkout, attributes, ['check-attr', '--cached', ...args], options)
+    ? askAbout(checkout, attributes, ['check-attr', '--cached', ...args], { ...options, config: notFromHead(config) })
     : gitFields(checkout.root, ['check-attr', ...args], options));
   const conversions: Conversion[] = [];
   await inSlices(names.keys(), (position) => {

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
-import { readIfPresent, realPath, unlessAbsent } from '../system/files';
-import { gitText } from './run';
+import { lstat, readIfPresent, realPath, unlessAbsent } from '../system/files';
+import { gitText, inRepository } from './run';
 
 /** One working folder of a repository. */
 export interface Checkout {
@@ -77,6 +77,18 @@ const operationMarkers = {
   BISECT_LOG: 'bisect',
 };
 
+/** For a Git folder or a copy of one. Such a folder has a file in this place, to stop older versions of Git. */
+export const usesReftable = (gitDir: string) => lstat(path.join(gitDir, 'refs/heads'))?.isFile() === true;
+
 /** The name of the Git operation that is under way, if any. */
-export const operationInProgress = ({ gitDir }: Pick<Checkout, 'gitDir'>): string | null =>
-  Object.entries(operationMarkers).find(([marker]) => fs.existsSync(path.join(gitDir, marker)))?.[1] ?? null;
+export async function operationInProgress({ gitDir }: Pick<Checkout, 'gitDir'>): Promise<string | null> {
+  const has = (marker: string) => fs.existsSync(path.join(gitDir, marker));
+  const marked = Object.entries(operationMarkers).find(([marker]) => has(marker))?.[1];
+  // In a reftable these two markers are not files, but the message that they are waiting to commit is.
+  if (marked || !has('MERGE_MSG') || !usesReftable(gitDir)) return marked ?? null;
+  for (const ref of ['CHERRY_PICK_HEAD', 'REVERT_HEAD'] as const) {
+    const options = { ...inRepository(gitDir), expect: [1] };
+    if (await gitText(gitDir, ['rev-parse', '--quiet', '--verify', ref], options)) return operationMarkers[ref];
+  }
+  return null;
+}

@@ -1,9 +1,10 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
 import type { Position } from '../../shared/model';
 import { readIfPresent } from '../system/files';
 import { type Checkout, currentBranch } from './checkout';
-import { gitText, runGit } from './run';
+import { gitText, inRepository, runGit } from './run';
 
 /** Null if the revision names no commit. */
 export async function findCommit({ root }: Checkout, revision: string): Promise<string | null> {
@@ -60,6 +61,15 @@ export async function moveHead({ root }: Checkout, from: Position, to: Position)
     ? ['symbolic-ref', ...message, 'HEAD', `refs/heads/${to.branch}`]
     : ['update-ref', ...message, '--no-deref', 'HEAD', to.head];
   await runGit(root, args, { outlive: true });
+}
+
+/** What HEAD's reflog says has happened from that second on. It needs only the Git folder. */
+export async function movesSince(gitDir: string, time: number): Promise<string[]> {
+  if (!fs.existsSync(gitDir)) return [];
+  const args = ['log', '--walk-reflogs', '--no-show-signature', '--date=unix', '--format=%gd %gs', 'HEAD', '--'];
+  const log = await gitText(gitDir, args, { ...inRepository(gitDir), expect: [128] });
+  const moves = Array.from(log.matchAll(/^HEAD@\{(\d+)\} (.*)/gm));
+  return moves.flatMap(([, second, move = '']) => (Number(second) >= Math.floor(time / 1000) ? move : []));
 }
 
 export interface Base {

@@ -34,6 +34,10 @@ export const inheritedLocks = new Set<number>();
 const plumbingConfig = {
   // Git understands this name on Windows too.
   'core.hooksPath': '/dev/null',
+  // Hooks that are defined in the config have no path. These are the events that plumbing can raise.
+  'hook.post-checkout.enabled': 'false',
+  'hook.post-index-change.enabled': 'false',
+  'hook.reference-transaction.enabled': 'false',
   'core.fsmonitor': 'false',
   'core.longpaths': 'true',
   'submodule.recurse': 'false',

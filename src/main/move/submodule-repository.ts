@@ -8,10 +8,11 @@ import { storeFiles } from '../capture/store';
 import { namesIn, walk } from '../capture/walk';
 import { cleanWork } from '../capture/work';
 import { type Checkout, findCheckout, pointAt } from '../git/checkout';
+import { readConfig } from '../git/config';
 import { emptyIndex } from '../git/index-file';
 import { fileAt, type Name, nameToText } from '../git/names';
 import { readPosition } from '../git/refs';
-import { runGit } from '../git/run';
+import { gitLines, runGit } from '../git/run';
 import type { Transaction } from '../journal/transaction';
 import { linkOrCopy } from '../system/copy';
 import { isInside, lstat, readIfPresent } from '../system/files';
@@ -22,19 +23,20 @@ async function copyRepository(from: string, to: string): Promise<void> {
   const ownToCheckout = /^(index.*|logs|modules|worktrees|.*_HEAD|.*\.lock|\.?coppice-.*)$/;
   const files = namesIn(from, '').flatMap((name) => (ownToCheckout.test(name) ? [] : [...walk(from, name)]));
   const shared = (name: Name) => /^(lfs\/)?objects\//.test(name);
-  const kept = files.filter(({ name }) => !/^refs\/(stash$|coppice\/)/.test(name));
   await storeFiles(
-    kept.filter((file) => !shared(file.name) || file.kind !== 'file'),
+    files.filter((file) => !shared(file.name) || file.kind !== 'file'),
     (name) => fileAt(from, name),
     to,
     {},
   );
-  for (const { name, kind } of kept) {
+  for (const { name, kind } of files) {
     if (!shared(name) || kind !== 'file') continue;
     fs.mkdirSync(path.dirname(path.join(to, name)), { recursive: true });
     await linkOrCopy(fileAt(from, name), fileAt(to, name));
   }
   fs.mkdirSync(path.join(to, 'refs'), { recursive: true });
+  const ownRefs = await gitLines(to, ['for-each-ref', '--format=delete %(refname)', 'refs/stash', 'refs/coppice'], []);
+  if (ownRefs.length > 0) await gitLines(to, ['update-ref', '--stdin'], ownRefs);
 }
 
 async function submoduleName(parent: Checkout, folder: string): Promise<string> {
@@ -46,8 +48,13 @@ async function submoduleName(parent: Checkout, folder: string): Promise<string> 
   return name && isInside('/modules', path.join('/modules', name)) ? name : folder;
 }
 
-const submoduleGitDir = async (parent: Checkout, name: Name) =>
-  path.join(parent.gitDir, 'modules', await submoduleName(parent, nameToText(name)));
+/** With `extensions.submodulePathConfig` the config names the folder, though only for the main checkout. */
+async function submoduleGitDir(parent: Checkout, name: Name): Promise<string> {
+  const module = await submoduleName(parent, nameToText(name));
+  const named =
+    parent.gitDir === parent.repository && (await readConfig(parent.root)).get(`submodule.${module}.gitdir`);
+  return named ? path.resolve(parent.root, named) : path.join(parent.gitDir, 'modules', module);
+}
 
 const configsNamingFolder = (gitDir: string) =>
   ['config', 'config.worktree']

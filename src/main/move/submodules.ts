@@ -30,9 +30,11 @@ export interface SubmodulePlan {
 
 /** Git keeps each submodule's repository under its name, which tells two apart that have had the same path. */
 function areDifferentModules(...both: Work[]): boolean {
-  const [first, second] = both.map(
-    ({ repository }) => path.basename(repository) !== '.git' && /.*[/\\]modules[/\\](.+)/.exec(repository)?.[1],
-  );
+  const [first, second] = both.map(({ repository }) => {
+    // Newer versions of Git can encode the slashes in a name.
+    const slashed = repository.replace(/\\|%2f/g, '/');
+    return path.basename(repository) !== '.git' && /.*\/modules\/(.+)/.exec(slashed)?.[1];
+  });
   return Boolean(first && second) && first !== second;
 }
 

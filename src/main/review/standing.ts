@@ -10,7 +10,7 @@ import { namesOf } from './changes';
 import { trialMerge } from './trial';
 
 export async function baseStanding(thread: ThreadRecord, checkout: Checkout): Promise<BaseStanding | null> {
-  const base = operationInProgress(checkout) ? null : await baseBranch(thread, checkout);
+  const base = (await operationInProgress(checkout)) ? null : await baseBranch(thread, checkout);
   const shared = base && (await mergeBase(checkout, base.tip));
   if (!base || !shared) return null;
   if (shared === base.tip) return { branch: base.name, behind: 0, conflicts: [] };

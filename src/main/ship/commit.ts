@@ -45,7 +45,7 @@ export async function commit(place: Place, message: string, all: boolean, operat
   };
   async function commitStaged(): Promise<void> {
     const ready = all ? (await uncommittedChanges(checkout)).staged : staged;
-    if (ready.length === 0 && operationInProgress(checkout) !== 'merge') {
+    if (ready.length === 0 && (await operationInProgress(checkout)) !== 'merge') {
       const cause = all ? 'There is nothing to commit.' : 'Nothing is staged. Stage some changes first.';
       throw new CoppiceError('usage', cause);
     }

@@ -16,7 +16,7 @@ export const handlers: Handlers<'ship'> = {
       uncommittedChanges(checkout, signal),
     ]);
     const counts = { staged: staged.length, unstaged: unstaged.length };
-    return { branch, ...counts, operation: operationInProgress(checkout), remote: pushRemote(config, branch) };
+    return { branch, ...counts, operation: await operationInProgress(checkout), remote: pushRemote(config, branch) };
   },
   commit: ({ threadId, message, all }, operation) => commit(placeOfTarget({ threadId }), message, all, operation),
   push: ({ threadId }, operation) => push(placeOfTarget({ threadId }), operation),

@@ -24,7 +24,7 @@ export async function createBranchHere(id: string, name: string): Promise<Thread
   const { repository } = requireCheckout(placeOf(threads.get(id)));
   await withRepositoryLock(repository, async () => {
     const checkout = requireCheckout(placeOf(threads.get(id)));
-    const operation = operationInProgress(checkout);
+    const operation = await operationInProgress(checkout);
     if (operation) throw unfinishedOperation(checkout.root, operation);
     const [position, tips] = await Promise.all([requirePosition(checkout), branchTips(checkout)]);
     await requireNewBranchName(checkout, name, tips.keys());

@@ -69,7 +69,7 @@ export function abandonOnUndo(transaction: Transaction, repository: string, site
   const gitDirs = [...new Set(sites.map(({ id }) => gitDirOf({ repository, id })))];
   for (const bucket of new Set(folders.map((folder) => path.dirname(folder))))
     transaction.onUndo({ do: 'removeIfEmpty', path: bucket });
-  transaction.onUndo({ do: 'abandon', folders, gitDirs, heads });
+  transaction.onUndo({ do: 'abandon', folders, gitDirs, heads, since: Date.now() });
 }
 
 /** An editor that still has a file of a removed worktree open can make its folder again at any moment. */
@@ -92,6 +92,8 @@ export async function register(transaction: Transaction, local: Checkout, site: 
   const first = path.join(path.dirname(site.path), path.basename(gitDir));
   abandonOnUndo(transaction, local.repository, [{ ...site, path: first }, site], [head]);
   await runGit(local.root, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', '--', first, head], {
+    // Git would add an extension to the repository's config, for paths that are about to be replaced.
+    config: { 'worktree.useRelativePaths': 'false' },
     outlive: true,
   });
   // git-crypt looks for its key in each worktree's own Git folder.

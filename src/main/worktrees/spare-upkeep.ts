@@ -72,7 +72,8 @@ export async function dropSpare(id: string): Promise<void> {
       const isUnused = checkout
         ? scan && isUntouched(record, scan)
         : listFolder(record.path).length === 0 || !fs.existsSync(gitDirOf(site));
-      if (isUnused && !wasUsedInGit(record)) return discardWorktree(transaction, record.path, gitDirOf(site), null);
+      if (isUnused && !(await wasUsedInGit(record)))
+        return discardWorktree(transaction, record.path, gitDirOf(site), null);
       worktrees.write(newWorktreeRecord(getProject(record.projectId), { ...site, head: record.head }));
     });
   });

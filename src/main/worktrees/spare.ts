@@ -9,7 +9,7 @@ import { attributesFile, outsideAttributes } from '../git/attributes';
 import { type Checkout, findCheckout, operationInProgress } from '../git/checkout';
 import { type GitConfig, readConfig } from '../git/config';
 import { baseOf, fileAt, type Name, nulSeparated, parentOf } from '../git/names';
-import { readPosition } from '../git/refs';
+import { movesSince, readPosition } from '../git/refs';
 import { runGit } from '../git/run';
 import { diffCommits } from '../git/trees';
 import { readSettings } from '../settings/store';
@@ -51,11 +51,10 @@ export async function seal(checkout: Checkout): Promise<number> {
 }
 
 /** Whether someone has committed in the spare, locked it or begun a Git operation there. Its folder may be gone. */
-export function wasUsedInGit(record: SpareRecord): boolean {
+export async function wasUsedInGit(record: SpareRecord): Promise<boolean> {
   const gitDir = gitDirOf({ ...record, id: record.worktreeId });
-  const lastMove = /> (\d+) .*\n$/.exec(readIfPresent(path.join(gitDir, 'logs/HEAD'))?.toString() ?? '')?.[1];
-  const hasMoved = Number(lastMove) >= Math.floor(record.readyAt / 1000);
-  return hasMoved || fs.existsSync(path.join(gitDir, 'locked')) || operationInProgress({ gitDir }) !== null;
+  if (fs.existsSync(path.join(gitDir, 'locked')) || (await operationInProgress({ gitDir }))) return true;
+  return (await movesSince(gitDir, record.readyAt)).length > 0;
 }
 
 /**
@@ -81,9 +80,13 @@ async function checkSpare(record: SpareRecord, checkout: Checkout): Promise<Scan
 export async function findSpare(local: Checkout): Promise<Spare | null> {
   const record = spares.findReadable(keyOf(local.root));
   const checkout = record && readSettings()['worktrees.spare'] && findCheckout(record.path);
-  if (!checkout || checkout.repository !== local.repository || wasUsedInGit(record)) return null;
-  const [scan, config] = await Promise.all([checkSpare(record, checkout).catch(() => null), readConfig(local.root)]);
-  return scan && record.recipe === recipeFor(local, config) ? { record, scan } : null;
+  if (!checkout || checkout.repository !== local.repository) return null;
+  const [scan, config, wasUsed] = await Promise.all([
+    checkSpare(record, checkout).catch(() => null),
+    readConfig(local.root),
+    wasUsedInGit(record),
+  ]);
+  return scan && !wasUsed && record.recipe === recipeFor(local, config) ? { record, scan } : null;
 }
 
 /** Other attributes could change files that the two commits share. */
