@@ -1,6 +1,6 @@
 import type { Input } from '../../shared/contract';
 import { chooseEnvironment } from '../environments/choose';
-import { runSetupScript } from '../environments/setup';
+import { beginSetup, runSetupScript } from '../environments/setup';
 import { findCheckout } from '../git/checkout';
 import { withRepositoryLock } from '../journal/repository-lock';
 import type { Step } from '../journal/steps';
@@ -10,7 +10,7 @@ import { type ThreadRecord, threads } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
 import { requestUpkeepFor } from '../upkeep/due';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
-import { setUpRestored } from './after-setup';
+import { watchRestored } from './after-setup';
 import { bringBack } from './bring-back';
 import { resumeAfterVisit } from './resume';
 
@@ -43,9 +43,9 @@ export async function restoreWorktree(record: WorktreeRecord, operation: Operati
   // Its archived owner would otherwise take it away again with the next tidy.
   const alongside: Step[] = [{ do: 'update', store: 'worktrees', id: record.id, fields: { ownerId: null } }];
   const restore = () => bringBack(project, worktrees.get(record.id), operation, { snapshotId, alongside });
-  await withRepositoryLock(record.repository, restore, operation.signal);
+  const job = await withRepositoryLock(record.repository, restore, operation.signal);
   if (record.kind === 'permanent') await showProjectsIn(record.path, true);
-  if (!noSetup) await runSetupScript(worktrees.get(record.id), operation);
+  if (!noSetup) await runSetupScript(worktrees.get(record.id), operation).finally(watchRestored(job));
 }
 
 export async function restoreThread(
@@ -73,7 +73,12 @@ export async function restoreThread(
     const job = await bringBack(project, record, operation, { snapshotId, alongside });
     appendNotice(id, 'info', 'Restored the worktree.');
     for (const warning of job.warnings) appendNotice(id, 'warning', warning);
-    await resumeAfterVisit(id, record, operation).finally(() => environment?.hasSetup && setUpRestored(id, job));
+    const setUp = () =>
+      beginSetup(
+        id,
+        watchRestored(job, (warning) => appendNotice(id, 'warning', warning)),
+      );
+    await resumeAfterVisit(id, record, operation).finally(() => environment?.hasSetup && setUp());
     requestUpkeepFor(job.local);
   }
   await withRepositoryLock(

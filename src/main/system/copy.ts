@@ -47,8 +47,8 @@ export async function linkOrCopy(from: fs.PathLike, to: fs.PathLike): Promise<vo
 }
 
 /** Replaces any file that is there. Readers never see a part of the copy. */
-export async function copyIntoPlace(from: string, to: string): Promise<void> {
-  const draft = `${to}.${newId(6)}.tmp`;
+export async function copyIntoPlace(from: string | Buffer, to: string | Buffer): Promise<void> {
+  const draft = Buffer.concat([Buffer.from(to), Buffer.from(`.${newId(6)}.tmp`)]);
   await fs.promises.copyFile(from, draft, fs.constants.COPYFILE_FICLONE);
   rename(draft, to);
 }

@@ -236,17 +236,19 @@ test.each(['git add -A; git commit -qm Cleaned', 'git worktree remove --force "$
   },
 );
 
-test('the thread says which restored files the setup script changed', async () => {
+test('settings that the setup script rewrites are put back, and its other changes are named', async () => {
   const w = engineWorld();
-  withScript(w, 'setup', 'echo template > .env');
+  withScript(w, 'setup', 'echo template > .env; ln -sf ../a.txt src/.env; printf "migrated\\0" > app.db');
   const { id, cwd } = w.cli('new', '--agent', 'shell', '-C', w.local);
-  write(cwd, { '.env': 'mine', 'new.txt': 'new' });
+  fs.rmSync(path.join(cwd, 'src/.env'));
+  write(cwd, { '.env': 'mine', 'src/.env': 'also mine', 'app.db': 'rows\0' });
   await archive(id);
   w.cli('restore', id);
-  const [, folder] = /changed \.env\. The restored version is in (.*)\.$/.exec(
-    (await items({ id }, 'notice')).at(-1).text,
-  );
-  expect(read(folder, '.env')).toBe('mine');
+  const now = ['.env', 'src/.env', 'a.txt', 'app.db'].map((name) => read(cwd, name));
+  expect(now).toEqual(['mine', 'also mine', 'a.txt\n', 'migrated\0']);
+  const [rewritten, changed] = (await items({ id }, 'notice')).slice(-2).map(({ text }) => text);
+  expect(read(/rewrote \.env, src\/\.env.* is in (.*)\.$/.exec(rewritten)[1], '.env')).toBe('template\n');
+  expect(read(/changed app\.db\. The restored version is in (.*)\.$/.exec(changed)[1], 'app.db')).toBe('rows\0');
 });
 
 test('a snapshot whose manifest was cut short is reported, and restores from its pin and its files', async () => {
