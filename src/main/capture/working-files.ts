@@ -1,7 +1,7 @@
 // Finds the working files that are part of a checkout's work. A later step can replace what an earlier one found.
 import fs from 'node:fs';
 import { modes } from '../git/index-file';
-import { baseOf, fileAt, foldersAbove, isWithin, type Name, nameIn, parentOf } from '../git/names';
+import { baseOf, fileAt, foldersHolding, isWithin, type Name, nameIn, parentOf } from '../git/names';
 import type { Status } from '../git/status';
 import { setAsides } from '../handoff/set-aside-store';
 import { home } from '../storage/paths';
@@ -89,9 +89,9 @@ async function addReplacingFolders(found: Findings): Promise<void> {
   const isReplaced = ({ name, kind }: WorkFile) =>
     kind === 'absent' && lstat(fileAt(root, name))?.isDirectory() && !passesLink(root, name);
   const replaced = [...files.values()].filter(isReplaced);
-  const listed = new Set(
-    replaced.length > 0 ? [...files.keys(), ...found.foreign].flatMap((name) => [...foldersAbove(name), name]) : [],
-  );
+  if (replaced.length === 0) return;
+  const names = [...files.keys(), ...found.foreign];
+  const listed = new Set([...names, ...foldersHolding(names)]);
   for (const { name } of replaced) {
     if (fs.existsSync(fileAt(root, `${name}/.git`))) await addNestedRepository(found, name);
     else for (const inner of namesIn(root, name)) if (!listed.has(inner)) ignored.add(inner);

@@ -29,7 +29,7 @@ import { reserveWorktree } from '../worktrees/reserve';
 import { findSpare } from '../worktrees/spare';
 import type { WorktreeRecord } from '../worktrees/store';
 import { surveyCommit } from '../worktrees/survey';
-import { forgetAppliedFiles, lastKnown, leftGitDir, refillDeleted } from './deleted-folder';
+import { forgetAppliedFiles, lastKnown, leftGitDir, mentionOlderCopies, refillDeleted } from './deleted-folder';
 import { snapshotSource } from './late-files';
 import { hasLostItsLink, relink } from './relink';
 import { branchIfFree, type Job } from './restoring';
@@ -89,6 +89,7 @@ async function fromWhatIsKnown(job: Job): Promise<Scan> {
   warnings.push(
     `There was no snapshot, so the worktree is ${isCurrent ? 'as Coppice last saw it' : `clean at ${shortCommit(head)}`}.`,
   );
+  mentionOlderCopies(job, isCurrent ? undefined : checkpoint);
   return scan;
 }
 

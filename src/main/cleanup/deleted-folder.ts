@@ -4,7 +4,7 @@ import path from 'node:path';
 import { isSparse, readBasis } from '../capture/basis';
 import { changedMeanwhile } from '../capture/changed';
 import { type Scan, scanCheckout, scanOf } from '../capture/scan';
-import { type Capture, findCapture, saveCapture } from '../capture/store';
+import { type Capture, captureFolder, findCapture, saveCapture } from '../capture/store';
 import {
   byName,
   cleanSource,
@@ -16,7 +16,7 @@ import {
   withFiles,
 } from '../capture/work';
 import { type Checkout, link, registeredFolder } from '../git/checkout';
-import { foldersAbove, isWithin } from '../git/names';
+import { foldersHolding, isWithin } from '../git/names';
 import { oneWorker } from '../git/partial-index';
 import { findCommit, requirePosition } from '../git/refs';
 import { runGit } from '../git/run';
@@ -30,6 +30,7 @@ import { type ThreadRecord, threads } from '../threads/store';
 import { gitDirOf } from '../worktrees/register';
 import type { WorktreeRecord } from '../worktrees/store';
 import type { Job } from './restoring';
+import { snapshots } from './store';
 
 function appliedFiles({ appliedCaptureId }: ThreadRecord): Capture | null {
   const applied = findCapture(appliedCaptureId);
@@ -37,12 +38,10 @@ function appliedFiles({ appliedCaptureId }: ThreadRecord): Capture | null {
 }
 
 /** The files as the start, or the latest turn or apply there, saw them. */
-async function lastCheckpoint(record: WorktreeRecord): Promise<Source | undefined> {
+async function lastCheckpoint(record: WorktreeRecord): Promise<Capture | undefined> {
   const inside = (await threads.mentioning(record.id)).filter(({ location }) => location === 'worktree');
   const captures = inside.flatMap((thread) => [latestCapture(thread.id) ?? [], appliedFiles(thread) ?? []].flat());
-  // A handoff since then makes it out of date.
-  const since = record.lastUsedAt === record.createdAt ? 0 : record.lastUsedAt;
-  return captures.filter(({ createdAt }) => createdAt >= since).sort((a, b) => b.createdAt - a.createdAt)[0];
+  return captures.sort((a, b) => b.createdAt - a.createdAt)[0];
 }
 
 /** Apply would take uncommitted files that were lost with the folder for the thread's deletions, and delete them in Local. */
@@ -105,7 +104,7 @@ function withFilesOf(now: Source, checkpoint: Source | undefined): Source {
         !sameBlob(before.get(name)?.entry ?? null, after.get(name)?.entry ?? null),
     ),
   );
-  const restagedFolders = new Set([...restaged].flatMap((name) => [...foldersAbove(name)]));
+  const restagedFolders = foldersHolding(restaged);
   const saved = checkpoint.work.files.filter(({ name }) => !isWithin(restaged, name) && !restagedFolders.has(name));
   const own = withFiles(now, saved, checkpoint);
   const inner = now.work.submodules.map((submodule) => {
@@ -119,6 +118,15 @@ function withFilesOf(now: Source, checkpoint: Source | undefined): Source {
       return holder ? holder.source.locate(name.slice(holder.submodule.name.length + 1)) : own.locate(name);
     },
   };
+}
+
+/** Names the folders that still have files of this worktree, though they no longer fit its commit or are older. */
+export function mentionOlderCopies({ record, warnings }: Job, unused?: Capture): void {
+  const own = snapshots.list().filter(({ worktreeId }) => worktreeId === record.id);
+  const snapshot = findCapture(own.sort((a, b) => b.createdAt - a.createdAt)[0]?.id);
+  for (const capture of [unused, snapshot])
+    if (capture?.work.files.some(({ kind }) => kind === 'file'))
+      warnings.push(`Older copies of its uncommitted files are in ${captureFolder(capture.id, 'files')}.`);
 }
 
 export async function refillDeleted(job: Job, gitDir: string): Promise<Scan> {
@@ -135,11 +143,13 @@ export async function refillDeleted(job: Job, gitDir: string): Promise<Scan> {
     warnings.push(
       'The folder had been deleted outside Coppice. Its commits and staged changes are back; other changes were not saved.',
     );
+    mentionOlderCopies(job, checkpoint);
     return scanOf(await readBasis(checkout), cleanWork(record.repository, position));
   }
   await runMoves(transaction, [await planMove(scan, withFilesOf(scan, checkpoint))], operation);
   warnings.push(
     'The folder had been deleted outside Coppice. Its commits and staged changes are back, and its other files are as Coppice last saw them. Ignored files were not saved.',
   );
+  mentionOlderCopies(job);
   return scan;
 }

@@ -4,7 +4,7 @@ import { pinOf } from '../capture/pins';
 import { captureFolder, storeFiles, whatRemains } from '../capture/store';
 import { rebuildableIn, repositoriesIn, walk } from '../capture/walk';
 import { byName, type Source, sameStamp, type Work, type WorkFile } from '../capture/work';
-import { fileAt, foldersAbove, isWithin, type Name } from '../git/names';
+import { fileAt, foldersHolding, isWithin, type Name } from '../git/names';
 import { gitFields, gitText, inRepository } from '../git/run';
 import { readSettings } from '../settings/store';
 import { withLock } from '../storage/locks';
@@ -14,7 +14,7 @@ import { inSlices } from '../system/slices';
 import { readSnapshot } from './read-snapshot';
 import { snapshots, trash } from './store';
 
-const foldersOf = (files: WorkFile[]) => new Set(files.flatMap(({ name }) => [...foldersAbove(name)]));
+const foldersOf = (files: WorkFile[]) => foldersHolding(files.map(({ name }) => name));
 
 /** A clone that a tool made has neither commits of its own nor edits. One that Git cannot read is kept. */
 async function holdsOwnWork(clone: string): Promise<boolean> {

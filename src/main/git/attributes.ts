@@ -17,7 +17,8 @@ export const attributeEntries = (index: IndexFile): Entries =>
 
 function personalAttributes({ root }: Checkout, config: GitConfig): string {
   const usual = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git/attributes');
-  return path.resolve(root, config.get('core.attributesfile')?.replace(/^~(?=\/)/, os.homedir()) || usual);
+  const named = config.get('core.attributesfile')?.replace(/^:\(optional\)/, '');
+  return path.resolve(root, named?.replace(/^~(?=\/)/, os.homedir()) || usual);
 }
 
 /** The text of the attribute files that are not in the checkout. */

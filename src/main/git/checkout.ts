@@ -23,9 +23,9 @@ export function findCheckout(root: string): Checkout | null {
   const dotGit = path.join(root, '.git');
   const stat = unlessAbsent(() => fs.statSync(dotGit));
   if (!stat) return null;
-  const gitDir = realPath(
-    stat.isFile() ? path.resolve(root, readLine(dotGit)?.replace(/^gitdir: /, '') ?? '') : dotGit,
-  );
+  const target = stat.isFile() ? (readLine(dotGit)?.replace(/^gitdir: /, '') ?? '') : dotGit;
+  // Not `path.resolve`, which would undo a step through a link without looking where it leads.
+  const gitDir = realPath(path.isAbsolute(target) ? target : `${root}${path.sep}${target}`);
   if (!gitDir || !fs.existsSync(path.join(gitDir, 'HEAD'))) return null;
   const repository = realPath(path.resolve(gitDir, readLine(path.join(gitDir, 'commondir')) ?? '.'));
   return repository ? { root, gitDir, repository } : null;
@@ -56,6 +56,14 @@ export function link(root: string, gitDir: string): Checkout {
 export function registeredFolder(gitDir: string): string | null {
   const file = readLine(path.join(gitDir, 'gitdir'));
   return file ? path.dirname(path.resolve(gitDir, file)) : null;
+}
+
+/** Relative links break on both sides when either end is moved, and Git then no longer lists the worktree there. */
+export function relinkIfBroken(root: string, gitDir: string): void {
+  const dotGit = path.join(root, '.git');
+  const namesIt = lstat(dotGit)?.isFile() && readLine(dotGit)?.endsWith(`/worktrees/${path.basename(gitDir)}`);
+  const registered = registeredFolder(gitDir);
+  if (namesIt && registered && !findCheckout(root) && !findCheckout(registered)) link(root, gitDir);
 }
 
 /** Null when detached. Reads HEAD itself where it can, since lists ask this of every checkout. */

@@ -5,6 +5,16 @@ export function gitFailure(command: string, output: string): CoppiceError {
   const details = { output: output.trim() };
   const lock = /Unable to create '(.+\.lock)': File exists/.exec(output)?.[1];
   if (lock) return lockedBy(lock, details.output);
+  if (output.includes('cannot lock references')) {
+    const message =
+      'Another Git process has locked the refs. Wait for it to finish, or if none is running, delete reftable/tables.list.lock in the Git folder.';
+    return new CoppiceError('checkout_busy', message, details);
+  }
+  const extension = /unknown repository extensions? found:\s+(\S+)/.exec(output)?.[1];
+  if (extension) {
+    const message = `This repository uses ${extension}, which needs a newer Git than the one on the PATH.`;
+    return new CoppiceError('git_failed', message, details);
+  }
   if (/No space left on device|Out of diskspace|couldn't write|unable to write/i.test(output)) {
     return new CoppiceError('file_system', 'The disk is full. Free some space and try again.', details);
   }

@@ -29,6 +29,9 @@ export function* foldersAbove(name: Name): Generator<Name> {
   for (let end = name.indexOf('/'); end > 0; end = name.indexOf('/', end + 1)) yield name.slice(0, end);
 }
 
+export const foldersHolding = (names: Iterable<Name>) =>
+  new Set(Array.from(names, (name) => [...foldersAbove(name)]).flat());
+
 /** Whether the name, or a folder above it, is one of `names`. */
 export function isWithin(names: ReadonlySet<Name>, name: Name): boolean {
   if (names.size === 0) return false;

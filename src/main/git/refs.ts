@@ -46,6 +46,10 @@ export async function isAncestor({ root }: Checkout, ancestor: string, commit: s
   return (await runGit(root, ['merge-base', '--is-ancestor', ancestor, commit], { expect: [1] })).code === 0;
 }
 
+/** Null if the two share no commit. */
+export const mergeBase = async ({ root }: Checkout, a: string, b = 'HEAD') =>
+  a === b ? a : (await gitText(root, ['merge-base', a, b], { expect: [1] })) || null;
+
 /** Creates, moves or (with `to` null) deletes a branch, only if it is still at `from`. Sets no upstream. */
 export async function updateBranch({ root }: Checkout, name: string, from: string | null, to: string | null) {
   const ref = `refs/heads/${name}`;

@@ -33,20 +33,21 @@ export async function listWorktrees(checkout: Checkout): Promise<ListedWorktree[
   });
 }
 
-/** A checkout that is rebasing or bisecting is detached, but returns to its branch afterwards. */
-function branchAwaitedBy(folder: string): string | undefined {
+/** A checkout that is rebasing or bisecting is detached, but returns to its branch afterwards, and may update others. */
+function branchesAwaitedBy(folder: string): string[] {
   const gitDir = findCheckout(folder)?.gitDir;
-  if (!gitDir) return undefined;
-  return ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START']
-    .map((file) => readIfPresent(path.join(gitDir, file))?.toString().trim())
-    .find(Boolean)
-    ?.replace(/^refs\/heads\//, '');
+  if (!gitDir) return [];
+  return ['rebase-merge/head-name', 'rebase-merge/update-refs', 'rebase-apply/head-name', 'BISECT_START']
+    .flatMap((file) => readIfPresent(path.join(gitDir, file))?.toString().split('\n') ?? [])
+    .map((line) => line.replace(/^refs\/heads\//, ''));
 }
 
 /** The checkout, other than those in `except`, that holds the branch. */
 export function holderOf(listed: ListedWorktree[], branch: string, except: (string | undefined)[]) {
   const excepted = except.map((folder) => folder && (realPath(folder) ?? folder));
   return listed.find(
-    (other) => !excepted.includes(other.path) && (other.branch ?? branchAwaitedBy(other.path)) === branch,
+    (other) =>
+      !excepted.includes(other.path) &&
+      (other.branch ? [other.branch] : branchesAwaitedBy(other.path)).includes(branch),
   )?.path;
 }

@@ -6,7 +6,7 @@ import { displayPath } from '../capture/contents';
 import { type Scan, scanCheckout } from '../capture/scan';
 import { saveCapture, storeFiles } from '../capture/store';
 import { tiedToItsPath } from '../capture/walk';
-import { allFiles, byName } from '../capture/work';
+import { allFiles } from '../capture/work';
 import { type Name, nameToText } from '../git/names';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { type Transaction, transact } from '../journal/transaction';
@@ -25,7 +25,7 @@ import { localPlace, placeOf, requireCheckout } from '../threads/place';
 import { threads } from '../threads/store';
 import { titleOf } from '../threads/view';
 import { appendNotice } from '../transcripts/store';
-import { applyBase } from './apply-base';
+import { applyBase, carriedCapture } from './apply-base';
 import { visitorOf } from './observe';
 
 /** Local's uncommitted version of a file may be the only one. Gives the folder, if there was any to keep. */
@@ -63,8 +63,9 @@ async function attempt(
     scanCheckout(requireCheckout(place), signal),
   ]);
   if (worktree.foreign[0]) throw tiedToItsPath(displayPath(place.worktree.path, worktree.foreign[0]));
-  const { base, dropped } = await applyBase(thread, place.worktree, worktree, local, scratch);
-  const { source, changed, conflicts } = await mergeIntoFiles(local, worktree, base, scratch);
+  const carried = carriedCapture(thread, place.worktree);
+  const earlier = await applyBase(thread, carried, worktree, local, scratch);
+  const { source, changed, conflicts, kept } = await mergeIntoFiles(local, worktree, earlier, scratch);
   if (conflicts.length > 0) {
     throw conflictIn(
       conflicts,
@@ -75,7 +76,7 @@ async function attempt(
   const plan = await planMove(local, source);
   if (dryRun) return changed.map(nameToText);
 
-  const kept = await transact(localCheckout.repository, async (transaction) => {
+  const replaced = await transact(localCheckout.repository, async (transaction) => {
     const folder = await keepReplaced(transaction, local, changed);
     const appliedCaptureId = newId();
     transaction.onUndo({ do: 'dropCapture', id: appliedCaptureId });
@@ -83,8 +84,10 @@ async function attempt(
     await runMoves(transaction, [plan], { signal, openFolders: [place.project.path] });
     // An edit that reached the capture but not the merge would be left out of every later apply.
     await requireStamps(worktree);
-    transaction.onCommit({ do: 'update', store: 'threads', id, fields: { appliedCaptureId, updatedAt: Date.now() } });
-    if (thread.appliedCaptureId) transaction.onCommit({ do: 'dropCapture', id: thread.appliedCaptureId });
+    const fields = { appliedCaptureId, carriedCaptureId: carried?.id, updatedAt: Date.now() };
+    transaction.onCommit({ do: 'update', store: 'threads', id, fields });
+    if (thread.appliedCaptureId && thread.appliedCaptureId !== carried?.id)
+      transaction.onCommit({ do: 'dropCapture', id: thread.appliedCaptureId });
     return folder;
   });
   appendNotice(
@@ -92,14 +95,13 @@ async function attempt(
     'info',
     changed.length > 0 ? `Applied ${plural(changed.length, 'file')} to Local.` : 'Local already had these changes.',
   );
-  if (kept) appendNotice(id, 'info', `The uncommitted versions that this replaced are in ${kept}.`);
-  const stillMine = byName(local.work.files);
-  const left = nameSome(dropped.filter((name) => stillMine.has(name)).map(nameToText));
-  if (left) {
-    const warning = `The thread no longer has your uncommitted changes to ${left}. Local keeps them.`;
-    appendNotice(id, 'warning', warning);
-    progress({ log: `${warning}\n` });
+  function tell(level: 'info' | 'warning', text: string): void {
+    appendNotice(id, level, text);
+    progress({ log: `${text}\n` });
   }
+  if (replaced) tell('info', `The uncommitted versions that this replaced are in ${replaced}.`);
+  if (kept.length > 0)
+    tell('warning', `The thread no longer has your changes to ${nameSome(kept.map(nameToText))}. Local keeps them.`);
   return changed.map(nameToText);
 }
 

@@ -74,7 +74,8 @@ export async function forkThread({ threadId, place, turn }: Input<'history.fork'
     if (place === 'worktree') {
       const capture = turn ? checkpointOf(threadId, turn, 'after') : await captureNow(source, filesId, operation);
       const root = rootOf(source);
-      await measureChangesFrom(source.location === 'local' ? capture : applied);
+      // A visitor's work leaves Local with it, so there it is still the fork's own.
+      await measureChangesFrom(source.location === 'local' && !source.visitId ? capture : applied);
       return await startInNewWorktree(
         project,
         fork,

@@ -42,6 +42,8 @@ export interface MergeContext {
   scratch: string;
   /** Git converts line endings in one of the checkouts. */
   converts?: boolean;
+  /** Lines that both sides changed are a conflict even under `merge=union`. */
+  strictly?: boolean;
 }
 
 async function mergeTexts(texts: Buffer[], options: string[], scratch: string): Promise<Buffer | null> {
@@ -55,12 +57,12 @@ async function mergeTexts(texts: Buffer[], options: string[], scratch: string): 
 }
 
 /** What the file's `merge` attribute asks for. Null if its lines must not be merged. */
-async function optionsFor({ basis: { checkout }, name }: MergeContext): Promise<string[] | null> {
+async function optionsFor({ basis: { checkout }, name, strictly }: MergeContext): Promise<string[] | null> {
   const [, , driver] = await gitFields(checkout.root, ['check-attr', '-z', '--stdin', 'merge'], {
     input: nulSeparated([name]),
   });
   if (driver === 'unset' || driver === 'binary') return null;
-  return driver === 'union' ? ['--union'] : [];
+  return driver === 'union' && !strictly ? ['--union'] : [];
 }
 
 const withEndings = (text: Buffer, ending: string) =>

@@ -3,16 +3,18 @@
 import type { Scan } from '../capture/scan';
 import { byName, cleanSource, type Source, sameBlob, submoduleSource } from '../capture/work';
 import { modes } from '../git/index-file';
-import { foldersAbove, type Name } from '../git/names';
+import { foldersAbove, foldersHolding, type Name } from '../git/names';
 import { type Difference, findDifferences } from '../move/differences';
 import { conflictIn } from './files';
-import { mergeOwnFiles } from './own-files';
+import { type Earlier, mergeOwnFiles } from './own-files';
 
 export interface Merged {
   /** The receiving checkout's work with the changes in it. */
   source: Source;
   changed: Name[];
   conflicts: Name[];
+  /** Files whose given changes the other checkout has dropped, and this one keeps. */
+  kept: Name[];
 }
 
 /** Paths that would have to be both a file and a folder. */
@@ -20,7 +22,7 @@ function shapeClashes({ index }: Scan, { work }: Source, changed: Name[]): Name[
   const files = byName(work.files);
   const exists = (name: Name) =>
     files.has(name) ? files.get(name)?.kind !== 'absent' : index.positionOf(name) !== null;
-  const folders = new Set(work.files.flatMap(({ name, kind }) => (kind === 'absent' ? [] : [...foldersAbove(name)])));
+  const folders = foldersHolding(work.files.flatMap(({ name, kind }) => (kind === 'absent' ? [] : name)));
   const hasTrackedBelow = (name: Name) => [...index.below(`${name}/`)].some(exists);
   return changed.filter(
     (name) => exists(name) && ([...foldersAbove(name)].some(exists) || folders.has(name) || hasTrackedBelow(name)),
@@ -44,10 +46,11 @@ const submoduleConflict = (name: Name) =>
       `The thread added, removed or changed the submodule ${folder}, which Apply cannot do in Local. Hand the thread off instead.`,
   );
 
-export async function mergeIntoFiles(into: Scan, from: Scan, base: Source, scratch: string): Promise<Merged> {
+export async function mergeIntoFiles(into: Scan, from: Scan, earlier: Earlier, scratch: string): Promise<Merged> {
+  const { base, given } = earlier;
   const differences = await findDifferences(from, base.work);
   requireSubmodulesAgree(into, from, differences);
-  const { files, located, changed, conflicts } = await mergeOwnFiles(into, from, base, differences, scratch);
+  const { files, located, changed, conflicts, kept } = await mergeOwnFiles(into, from, earlier, differences, scratch);
   const work = { ...into.work, files, submodules: [...into.work.submodules] };
   const source: Source = { work, locate: (name) => located.get(name) ?? into.locate(name) };
   conflicts.push(...shapeClashes(into, source, changed));
@@ -61,13 +64,19 @@ export async function mergeIntoFiles(into: Scan, from: Scan, base: Source, scrat
       if ((await findDifferences(inner, innerBase.work)).length > 0) throw submoduleConflict(name);
       continue;
     }
-    const merged = await mergeIntoFiles(receiver, inner, innerBase, scratch);
+    const merged = await mergeIntoFiles(
+      receiver,
+      inner,
+      { base: innerBase, given: given && submoduleSource(given, name) },
+      scratch,
+    );
     for (const file of merged.changed) located.set(`${name}/${file}`, merged.source.locate(file));
     for (const file of merged.changed) changed.push(`${name}/${file}`);
     for (const file of merged.conflicts) conflicts.push(`${name}/${file}`);
+    for (const file of merged.kept) kept.push(`${name}/${file}`);
     work.submodules = work.submodules.map((other) =>
       other.name === name ? { ...other, work: merged.source.work } : other,
     );
   }
-  return { source, changed, conflicts };
+  return { source, changed, conflicts, kept };
 }

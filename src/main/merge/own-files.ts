@@ -1,48 +1,13 @@
-// Merges the files of one checkout, without its submodules, into another's.
-import { isSparse } from '../capture/basis';
-import { describe, passesLink, type Version } from '../capture/contents';
+import type { Version } from '../capture/contents';
 import type { Scan } from '../capture/scan';
 import { byName, type Source, type WorkFile } from '../capture/work';
-import { type Name, parentOf } from '../git/names';
-import { type Difference, findDifferences, isPresent, type PathState } from '../move/differences';
+import type { Name } from '../git/names';
+import { type Difference, findDifferences, isPresent } from '../move/differences';
 import { inSlices } from '../system/slices';
-import { absent, materialise, mergeVersions, type Sides, sameVersion } from './files';
+import { absent, mergeVersions, type Sides, sameVersion } from './files';
+import { basesWithoutDropped } from './given';
 import { findRenames } from './renames';
-
-/** Looks up files as they are in a checkout. Those outside its sparse patterns are read from Git. */
-async function liveVersions(scan: Scan, names: Name[], scratch: string): Promise<(name: Name) => Version> {
-  const files = byName(scan.work.files);
-  const stateOf = (name: Name): PathState => ({ entry: scan.index.find(name), file: files.get(name) });
-  const offDisk = (name: Name) => isSparse(scan) && !files.has(name) && !isPresent(stateOf(name), true);
-  const fromGit = await materialise(
-    scan,
-    names.filter(offDisk).map((name) => [name, scan.index.find(name)]),
-    scratch,
-  );
-  return (name) => {
-    if (offDisk(name)) return fromGit(name);
-    const content =
-      files.get(name) ?? (passesLink(scan.checkout.root, parentOf(name)) ? null : describe(scan.locate(name)));
-    return content && content.kind !== 'absent' && content.kind !== 'folder'
-      ? { content, file: scan.locate(name) }
-      : absent;
-  };
-}
-
-/** Looks up files as they are in the base, to which `differences` lead back from the checkout. */
-async function baseVersions(scan: Scan, base: Source, differences: Difference[], scratch: string) {
-  const saved = byName(differences.flatMap(({ wanted }) => wanted.file ?? []));
-  const committed = await materialise(
-    scan,
-    differences.map(({ name, wanted }) => [name, wanted.file ? null : wanted.entry]),
-    scratch,
-  );
-  return (name: Name): Version => {
-    const content = saved.get(name);
-    if (!content) return committed(name);
-    return content.kind === 'folder' ? absent : { content, file: base.locate(name) };
-  };
-}
+import { baseVersions, liveVersions } from './versions';
 
 /** What has become of each file that the checkout has renamed since the base. */
 async function renamedIn(scan: Scan, base: Source, scratch: string): Promise<Map<Name, [Name, Version]>> {
@@ -109,8 +74,21 @@ async function followRenames(merge: Merge, renamer: 'ours' | 'theirs', base: Sou
   }
 }
 
+export interface Earlier {
+  /** What the changes are measured from. */
+  base: Source;
+  /** What the checkout started with, which is not its own to take back. */
+  given: Source | undefined;
+}
+
 /** `differences` lead from `from` back to the base. */
-export async function mergeOwnFiles(into: Scan, from: Scan, base: Source, differences: Difference[], scratch: string) {
+export async function mergeOwnFiles(
+  into: Scan,
+  from: Scan,
+  { base, given }: Earlier,
+  differences: Difference[],
+  scratch: string,
+) {
   const names = differences.map(({ name }) => name);
   const [baseOf, theirsOf, oursOf] = await Promise.all([
     baseVersions(from, base, differences, scratch),
@@ -127,17 +105,19 @@ export async function mergeOwnFiles(into: Scan, from: Scan, base: Source, differ
   };
   const { files, located, conflicts } = merge;
 
-  const changedFrom = new Map<Name, Version>();
+  const changedFrom = new Map<Name, Omit<Sides, 'ours'>>();
   await inSlices(differences, async ({ name, now, wanted }) => {
     const earlier = baseOf(name);
     if (now.file?.kind === 'folder' && !wanted.file && oursOf(name) === absent) return files.set(name, now.file);
     // A file that the thread has come to ignore is not deleted, and what is in it now is private.
     const isIgnored = !now.entry && !now.file && theirsOf(name) !== absent;
-    if (!isIgnored && !(await sameVersion(earlier, theirsOf(name)))) changedFrom.set(name, earlier);
+    if (!isIgnored && !(await sameVersion(earlier, theirsOf(name))))
+      changedFrom.set(name, { base: earlier, theirs: theirsOf(name) });
   });
+  const dropped = given ? await basesWithoutDropped(from, given, changedFrom, scratch) : new Map<Name, Version>();
 
   await inSlices(withoutRefreshedIndexes([...changedFrom.keys()]), async (name) => {
-    const [earlier, there] = [changedFrom.get(name) ?? absent, oursOf(name)];
+    const [earlier, there] = [dropped.get(name) ?? baseOf(name), oursOf(name)];
     // An ignored file takes no part. If a change needs its place, the move refuses.
     const isIgnored = there !== absent && into.index.positionOf(name) === null && !files.has(name);
     const sides = { base: earlier, ours: isIgnored ? earlier : there, theirs: theirsOf(name) };
@@ -151,5 +131,7 @@ export async function mergeOwnFiles(into: Scan, from: Scan, base: Source, differ
   });
   await followRenames(merge, 'theirs', base);
   await followRenames(merge, 'ours', base);
-  return { files: [...files.values()], located, changed: [...located.keys()], conflicts: [...conflicts.keys()] };
+  const kept: Name[] = [];
+  for (const [name, without] of dropped) if (!(await sameVersion(without, oursOf(name)))) kept.push(name);
+  return { files: [...files.values()], located, changed: [...located.keys()], conflicts: [...conflicts.keys()], kept };
 }

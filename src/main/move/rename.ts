@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import { hasCode } from '../../shared/errors';
 import { walk } from '../capture/walk';
-import { fileAt, foldersAbove, type Name } from '../git/names';
+import { fileAt, foldersAbove, foldersHolding, type Name } from '../git/names';
 import { tryLink } from '../system/copy';
 import { removeIfEmpty } from '../system/delete';
 import { lstat } from '../system/files';
@@ -36,7 +36,7 @@ export function renameInto(from: Buffer, root: string, name: Name): boolean {
 
 /** Removes the folders above these names that are now empty, as Git does. */
 export function pruneFolders(root: string, names: Name[], keep: Name[] = []): void {
-  const folders = new Set(names.flatMap((name) => [...foldersAbove(name)]));
+  const folders = foldersHolding(names);
   for (const name of keep) for (const folder of [...foldersAbove(name), name]) folders.delete(folder);
   const passed = (folder: Name) =>
     [...foldersAbove(folder)].some((above) => !lstat(fileAt(root, above))?.isDirectory());

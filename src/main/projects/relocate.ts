@@ -3,7 +3,7 @@ import path from 'node:path';
 import { CoppiceError } from '../../shared/errors';
 import { followStays } from '../capture/checkout-notes';
 import { repointCaptures } from '../capture/store';
-import { openCheckout } from '../git/checkout';
+import { openCheckout, relinkIfBroken } from '../git/checkout';
 import { findCommit } from '../git/refs';
 import { runGit } from '../git/run';
 import { listWorktrees } from '../git/worktree-list';
@@ -12,6 +12,7 @@ import { withRepositoryLock } from '../journal/repository-lock';
 import { reattachSubmodules } from '../move/submodule-repository';
 import { reverts } from '../review/revert-store';
 import { threads } from '../threads/store';
+import { gitDirOf } from '../worktrees/register';
 import { spares, worktrees } from '../worktrees/store';
 import { absorb } from './absorb';
 import { requireFolder, rootFor } from './add';
@@ -43,6 +44,7 @@ async function reconnect(project: ProjectRecord, oldRoot: string, root: string):
     const movedSpares = spares
       .list()
       .filter((spare) => !fs.existsSync(spare.repository) && spare.projectId === project.id);
+    for (const { id, path: folder } of moved) relinkIfBroken(folder, gitDirOf({ repository, id }));
     const folders = [...moved, ...movedSpares]
       .map((worktree) => worktree.path)
       .filter((folder) => fs.existsSync(path.join(folder, '.git')));

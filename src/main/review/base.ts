@@ -1,7 +1,7 @@
 import { CoppiceError } from '../../shared/errors';
 import { shortCommit } from '../../shared/text';
 import { type Checkout, currentBranch } from '../git/checkout';
-import { findCommit, isAncestor } from '../git/refs';
+import { findCommit, isAncestor, mergeBase } from '../git/refs';
 import { gitText } from '../git/run';
 import type { ThreadRecord } from '../threads/store';
 import { type Change, compose, rawChanges, uncommittedChanges } from './changes';
@@ -16,9 +16,6 @@ export async function baseBranch(thread: ThreadRecord, checkout: Checkout) {
   const tip = await findCommit(checkout, ref);
   return tip ? { ref, name: ref.replace(/^refs\/\w+\//, ''), tip } : null;
 }
-
-export const mergeBase = async ({ root }: Checkout, commit: string) =>
-  (await gitText(root, ['merge-base', 'HEAD', commit], { expect: [1] })) || null;
 
 /** Where the thread's own work starts: its base commit, or a later one of the base branch that it has taken in since. */
 export async function startingPoint(thread: ThreadRecord, checkout: Checkout): Promise<string> {

@@ -1,11 +1,13 @@
 // Whether a thread would merge with its base branch.
+
 import type { BaseStanding } from '../../shared/commands/review';
 import { type Checkout, operationInProgress } from '../git/checkout';
 import { nameToText } from '../git/names';
+import { mergeBase } from '../git/refs';
 import { gitText } from '../git/run';
 import { diffCommits } from '../git/trees';
 import type { ThreadRecord } from '../threads/store';
-import { baseBranch, changesSince, mergeBase } from './base';
+import { baseBranch, changesSince } from './base';
 import { namesOf } from './changes';
 import { trialMerge } from './trial';
 

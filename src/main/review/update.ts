@@ -1,4 +1,5 @@
 // Bringing the base branch's new commits into a thread.
+
 import { CoppiceError } from '../../shared/errors';
 import { nameSome } from '../../shared/text';
 import { scanCheckout } from '../capture/scan';
@@ -6,7 +7,7 @@ import { walk } from '../capture/walk';
 import type { Checkout } from '../git/checkout';
 import { isOn, readConfig } from '../git/config';
 import { fileAt, foldersAbove, type Name, nameToText } from '../git/names';
-import { isAncestor } from '../git/refs';
+import { isAncestor, mergeBase } from '../git/refs';
 import { gitText } from '../git/run';
 import { transact } from '../journal/transaction';
 import { conflictIn } from '../merge/files';
@@ -22,7 +23,7 @@ import { requireIdle } from '../threads/busy';
 import { placeOf } from '../threads/place';
 import type { ThreadRecord } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
-import { baseBranch, changesSince, mergeBase } from './base';
+import { baseBranch, changesSince } from './base';
 import { uncommittedChanges } from './changes';
 import { mergeCommits, trialMerge } from './trial';
 

@@ -47,6 +47,8 @@ export const threadRecord = z.looseObject({
   base: z.nullable(z.object({ commit: z.string(), ref: z.nullable(z.string()) })),
   /** The capture that Apply to Local measures the thread's changes from. Null means the base commit. */
   appliedCaptureId: z.nullable(z.string()),
+  /** After the first apply: the capture of the work that was carried in at the start. */
+  carriedCaptureId: z.optional(z.string()),
   agent: agentChoice,
   /** Whatever the agent's adapter needs to continue the conversation. */
   session: z.optional(z.unknown()),

@@ -1,6 +1,6 @@
 import { CoppiceError } from '../../shared/errors';
 import { followStays } from '../capture/checkout-notes';
-import { type Checkout, findCheckout, link, openCheckout, registeredFolder } from '../git/checkout';
+import { type Checkout, findCheckout, link, openCheckout, registeredFolder, relinkIfBroken } from '../git/checkout';
 import { requirePosition } from '../git/refs';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { reattachSubmodules } from '../move/submodule-repository';
@@ -10,6 +10,7 @@ import { getProject, type ProjectRecord } from '../projects/store';
 import { newId } from '../storage/ids';
 import { localPlace, requireCheckout } from '../threads/place';
 import { threads } from '../threads/store';
+import { gitDirOf } from './register';
 import { newWorktreeRecord } from './reserve';
 import { spares, type WorktreeRecord, worktrees } from './store';
 
@@ -58,6 +59,7 @@ export async function relocateWorktree(threadId: string, given: string): Promise
       `Thread ${threadId} has no worktree to locate. If its project was moved, run coppice project locate.`,
     );
   const record = worktrees.get(thread.worktreeId);
+  relinkIfBroken(requireFolder(given), gitDirOf(record));
   const checkout = linkedWorktreeAt(getProject(thread.projectId), given);
   const { root, gitDir, repository } = checkout;
   await withRepositoryLock(repository, async () => {

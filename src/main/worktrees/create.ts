@@ -1,11 +1,10 @@
-// Starting a worktree. Threads, forks, permanent worktrees and agents' tools all come through here.
 import { retryIfChanged } from '../capture/changed';
 import { withSubmodules } from '../capture/pins';
 import { type Scan, scanCheckout } from '../capture/scan';
 import { saveCapture } from '../capture/store';
 import { onBranch, type Source } from '../capture/work';
 import type { Checkout } from '../git/checkout';
-import { foldersAbove, type Name } from '../git/names';
+import { foldersHolding, type Name } from '../git/names';
 import { type Base, requirePosition, resolveBase } from '../git/refs';
 import { withRepositoryLock } from '../journal/repository-lock';
 import { type Transaction, transact } from '../journal/transaction';
@@ -85,7 +84,7 @@ export async function furnish(
     operation,
   );
   // The base may lack the rule that ignores them in Local.
-  const brought = new Set(copied.flatMap((name) => [...foldersAbove(name), name]));
+  const brought = new Set([...copied, ...foldersHolding(copied)]);
   const paths = ignored.filter((name) => brought.has(name)).map((name): [Name, number] => [name, Date.now() + 1]);
   await noteExposed(transaction, checkout, { paths, arrived: [] }, { forGood: true });
   makeFolderIfPossible(folderIn(checkout.root, project));

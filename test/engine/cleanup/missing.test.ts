@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
 import { apply, archive, restore, show, toLocal } from '../../support/operations';
+import { items } from '../../support/turns';
 import { exists, filesIn, read, write } from '../../support/world';
 import { addSubmodule } from '../work/unusual-cases';
 
@@ -205,4 +206,18 @@ test.each(['local', 'home'])('a link that is left in the place of the %s folder 
   ])
     w.cli(...args);
   expect(w.work(cwd)).toEqual(before);
+});
+
+test('a deleted worktree gets the files of a turn before the last, or says where they are', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  for (const command of ['echo work > made.txt', 'cat made.txt']) w.cli('send', id, command);
+  remove(cwd);
+  await restore(id);
+  expect(read(cwd, 'made.txt')).toBe('work\n');
+
+  w.commit(cwd, { 'a.txt': 'later' });
+  remove(cwd);
+  await restore(id);
+  expect(read(/are in (.*)\.$/.exec((await items({ id }, 'notice')).at(-1).text)[1], 'made.txt')).toBe('work\n');
 });

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
-import { apply, toWorktree } from '../../support/operations';
+import { apply, toLocal, toWorktree } from '../../support/operations';
+import { items } from '../../support/turns';
 import { filesIn, numberedLines, read, write } from '../../support/world';
 import { addSubmodule } from '../work/unusual-cases';
 
@@ -210,4 +211,52 @@ test("an agent that cleans its worktree does not take the user's work out of Loc
   expect(filesIn(w.local)).toEqual({ ...mine, 'src/app.js': '- thread' });
   expect(Object.values(filesIn(path.join(w.home, 'replaced')))).toEqual([mine['src/app.js']]);
   expect((await apply(id)).files).toEqual([]);
+});
+
+test.each([
+  ['before the first apply', () => {}],
+  ['after an apply', (id) => apply(id)],
+])("a stash %s leaves the user's lines in a file that the thread then edits", async (_name, first) => {
+  const w = engineWorld();
+  addSubmodule(w);
+  edit(w.local, 'line 1\n', 'mine\n');
+  write(w.local, { 'mine.txt': 'mine', 'vendor/lib/a.txt': 'mine' });
+  const { id, cwd } = await w.start();
+  await first(id);
+  for (const folder of [cwd, path.join(cwd, 'vendor/lib')]) w.git(folder, 'stash', '--quiet', '--include-untracked');
+  edit(cwd, 'line 20\n', 'thread\n');
+  expect((await apply(id)).files).toEqual(['lines.txt']);
+  expect(read(w.local, 'lines.txt')).toMatch(/^mine\nline 2\n.*thread\n$/s);
+  expect((await items({ id }, 'notice')).at(-1).text).toContain('lines.txt, mine.txt, vendor/lib/a.txt');
+});
+
+test("a thread that goes on from the user's lines does change them", async () => {
+  const w = engineWorld();
+  w.commit(w.local, { '.gitattributes': '*.txt merge=union\n' });
+  edit(w.local, 'line 1\n', 'mine\n');
+  const { id, cwd } = await w.start();
+  edit(cwd, 'mine\n', 'mine, improved\n');
+  await apply(id);
+  expect(read(w.local, 'lines.txt')).toBe(read(cwd, 'lines.txt'));
+});
+
+test("a thread that switches to an older commit does not take Local's later ones back", async () => {
+  const w = engineWorld();
+  w.commit(w.local, { 'unpushed.txt': 'mine', 'lines.txt': numberedLines.replace('line 1\n', 'mine\n') });
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'switch', '--quiet', '--create', 'fix', 'main~');
+  edit(cwd, 'line 20\n', 'thread\n');
+  await apply(id);
+  expect(w.status(w.local)).toEqual([' M lines.txt']);
+  expect(read(w.local, 'lines.txt')).toMatch(/^mine\n.*thread\n$/s);
+});
+
+test('a fork that was made during a visit to Local applies the work that left with the visitor', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  write(cwd, { 'tax.txt': 'tax' });
+  await toLocal(id);
+  const fork = await call('history.fork', { threadId: id, place: 'worktree' });
+  await toWorktree(id);
+  expect((await apply(fork.id)).files).toEqual(['tax.txt']);
 });

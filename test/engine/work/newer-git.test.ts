@@ -115,6 +115,22 @@ describe.skipIf(!newerGit)('with a recent Git', () => {
     await roundTrip(w, thread);
   });
 
+  test('a project and a worktree with relative links can be located', async () => {
+    const w = engineWorld();
+    const { id, cwd, projectId } = await w.start();
+    w.dirty(cwd);
+    const work = w.work(cwd);
+    const [local, worktree] = ['deeper/shop', 'mine'].map((name) => path.join(w.root, name));
+    w.git(w.local, 'worktree', 'repair', '--relative-paths');
+    fs.mkdirSync(path.dirname(local));
+    fs.renameSync(w.local, local);
+    await call('project.relocate', { id: projectId, path: local });
+    w.git(local, 'worktree', 'repair', '--relative-paths');
+    fs.renameSync(cwd, worktree);
+    await call('worktree.relocate', { threadId: id, path: worktree });
+    expect(w.work(worktree)).toEqual(work);
+  });
+
   test("with attr.tree, files arrive under the thread's attributes", async () => {
     const w = engineWorld();
     w.git(w.local, 'config', 'attr.tree', 'HEAD');
