@@ -4,7 +4,7 @@ import type { Transaction } from '../journal/transaction';
 import { allSettled } from '../system/promises';
 import { lockAsScanned } from './index-lock';
 import type { MovePlan } from './plan';
-import { type StageOptions, stageMove } from './stage';
+import { stageMove } from './stage';
 import { keepIgnoredInPlace } from './stays';
 import { moveSubmodules } from './submodules';
 import { recordMove, swap, verifyTaken } from './swap';
@@ -16,7 +16,10 @@ export interface BranchChange {
   to: string;
 }
 
-export interface MoveOptions extends StageOptions {
+export interface MoveOptions {
+  signal?: AbortSignal;
+  /** The first move's target is the work that the second takes out of its checkout. */
+  consumesTarget?: boolean;
   branch?: BranchChange | null;
   /** Folders to keep even if the move empties them. */
   openFolders?: string[];
@@ -24,16 +27,17 @@ export interface MoveOptions extends StageOptions {
 
 /**
  * Runs the moves in order as part of the transaction. List the checkout that receives work before the one that gives
- * it up: `consumesTarget` applies to the first, and staged content is then never without an index that names it.
+ * it up: staged content is then never without an index that names it.
  */
 export async function runMoves(transaction: Transaction, plans: MovePlan[], options: MoveOptions = {}): Promise<void> {
   const { signal, consumesTarget, openFolders = [] } = options;
   const branch = options.branch?.from === options.branch?.to ? null : options.branch;
   const checkout = plans[0]?.scan.checkout;
   if (!checkout) return;
+  const consumed = new Set(consumesTarget ? plans[1]?.outgoing.map(({ name }) => name) : []);
   const moves = await allSettled(
     plans.map((plan, position) =>
-      stageMove(transaction, plan, { signal, consumesTarget: consumesTarget && position === 0 }),
+      stageMove(transaction, plan, { signal, consumed: position === 0 ? consumed : undefined }),
     ),
   );
   signal?.throwIfAborted();

@@ -18,7 +18,7 @@ import { allSettled } from '../system/promises';
 import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
 import { attributesAfter } from './conversions';
-import { isSubmodule } from './differences';
+import { type Difference, isPresent, isSubmodule } from './differences';
 import type { MovePlan } from './plan';
 
 /** A path that a move takes or places. A folder has no stamp. */
@@ -35,8 +35,8 @@ export interface StagedMove {
 }
 
 export interface StageOptions {
-  /** The target's files are leaving their own checkout, so large ones are linked instead of copied. */
-  consumesTarget?: boolean;
+  /** The target's files that are leaving their own checkout, and so can be linked instead of copied. */
+  consumed?: ReadonlySet<Name>;
   signal?: AbortSignal;
 }
 
@@ -44,7 +44,14 @@ export const stagedFile = (stage: string, position: number) => fileAt(stage, `ne
 
 export const takenFile = (stage: string, position: number) => fileAt(stage, `old/${position}`);
 
-const worthLinking = 16 * 1024 * 1024;
+const largeFile = 16 * 1024 * 1024;
+
+/**
+ * A linked file keeps its old time, which could hide it from a build tool if it replaces another. But it costs nothing,
+ * and a program that has it open, such as a server with its log or database, goes on writing to it.
+ */
+const isWorthLinking = ({ now, wanted: { file } }: Difference) =>
+  file?.kind === 'file' && (file.size >= largeFile || (file.untracked === true && !isPresent(now, false)));
 
 /** Files move by renaming, so the stage must share the checkout's file system. */
 function stageFolder({ root, gitDir }: Checkout): string {
@@ -84,14 +91,17 @@ async function stampOutgoing({ scan, outgoing }: MovePlan): Promise<Stamped[]> {
  * Writes each incoming file to `new/<number>`. Folders cost more to make and delete than files do, so Git sees the
  * real names only where attributes make the name matter.
  */
-async function writeIncoming(plan: MovePlan, stage: string, { consumesTarget, signal }: StageOptions): Promise<void> {
+async function writeIncoming(plan: MovePlan, stage: string, { consumed, signal }: StageOptions): Promise<void> {
   const { scan, target, incoming } = plan;
   const folder = path.join(stage, 'new');
   const files = incoming.flatMap(({ wanted: { file } }, position) =>
     file && file.kind !== 'folder' ? { ...file, name: String(position) } : [],
   );
   const locate = (number: Name) => target.locate(incoming[Number(number)]?.name ?? '');
-  const isLeaving = (file: WorkFile) => consumesTarget === true && file.kind === 'file' && file.size >= worthLinking;
+  const isLeaving = (file: WorkFile) => {
+    const difference = incoming[Number(file.name)];
+    return difference !== undefined && consumed?.has(difference.name) === true && isWorthLinking(difference);
+  };
   const copying = storeFiles(files, locate, folder, { signal, isLeaving });
 
   const fromGit = incoming.flatMap(({ name, wanted }, position) =>

@@ -15,13 +15,13 @@ import { holderOf, listWorktrees } from '../git/worktree-list';
 import { keepRecovered } from '../journal/recovered';
 import { statePath } from '../storage/paths';
 import { deleteTree, removeIfEmpty } from '../system/delete';
-import { isSameFile, lstat } from '../system/files';
+import { isSameFile, lstat, unlessAbsent } from '../system/files';
 import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
 import { sameEntry } from './differences';
 import { holdsIndexLock, lockIndex } from './index-lock';
 import { pruneFolders, renameInto } from './rename';
-import { namesOf, takenFile } from './stage';
+import { namesOf, stagedFile, takenFile } from './stage';
 import { type MoveRecord, sideIndex } from './swap';
 
 const rescueName = ({ stage }: MoveRecord) => `recovered-${path.basename(stage).slice(-6)}`;
@@ -38,10 +38,15 @@ async function rescue(move: MoveRecord, position: number, name: Name): Promise<v
 
 async function undoFiles(move: MoveRecord): Promise<void> {
   const { root } = move.checkout;
-  await inSlices(move.placed.toReversed(), ([name, stamp]) => {
+  await inSlices([...move.placed.entries()].reverse(), ([position, [name, stamp]]) => {
     if (passesLink(root, parentOf(name))) return;
-    if (!stamp) removeIfEmpty(fileAt(root, name));
-    else if (sameStamp(stamp, lstat(fileAt(root, name)))) fs.unlinkSync(fileAt(root, name));
+    if (!stamp) return removeIfEmpty(fileAt(root, name));
+    if (isSameFile(stagedFile(move.stage, position), fileAt(root, name)))
+      unlessAbsent(() => fs.unlinkSync(stagedFile(move.stage, position)));
+    const stat = lstat(fileAt(root, name));
+    // What was written to a linked file is also in the checkout that it came from, which has it back by now.
+    const isStillLinked = stat?.isFile() && stat.ino === stamp.ino && stat.nlink > 1;
+    if (isStillLinked || sameStamp(stamp, stat)) fs.unlinkSync(fileAt(root, name));
   });
   pruneFolders(root, namesOf(move.placed), namesOf(move.taken).map(parentOf));
 

@@ -102,3 +102,27 @@ test('ignored files that an older branch exposes stay where they are, also when 
     false,
   ]);
 });
+
+test('a program that has an untracked file open goes on writing to it after a handoff', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  const log = fs.openSync(path.join(cwd, 'server.log'), 'a');
+  fs.writeSync(log, 'before\n');
+  await toLocal(id);
+  fs.writeSync(log, 'in Local\n');
+  await toWorktree(id);
+  fs.writeSync(log, 'back\n');
+  fs.closeSync(log);
+  expect(read(cwd, 'server.log')).toBe('before\nin Local\nback\n');
+});
+
+test('a file that Local and its visitor both have is two files afterwards, however large', async () => {
+  const w = engineWorld();
+  write(w.local, { 'small.bin': 'same', 'large.bin': Buffer.alloc(17_000_000) });
+  const { id, cwd } = await w.start();
+  await toLocal(id, { swap: true });
+  await toWorktree(id);
+  const mine = w.work(w.local);
+  for (const name of ['small.bin', 'large.bin']) fs.appendFileSync(path.join(cwd, name), 'thread');
+  expect(w.work(w.local)).toEqual(mine);
+});

@@ -11,7 +11,7 @@ const timeout = isLongRun ? 3_600_000 : 120_000;
 const counts = { kills: 0, killsDuringRecovery: 0, failures: 0, saves: 0, savesAfterCrash: 0 };
 afterAll(() => isLongRun && console.log(counts));
 
-const savedNames = ['b.txt', 'lines.txt', 'tool.sh', 'docs/guide.md', '.env', 'vendor/lib/a.txt'];
+const savedNames = ['b.txt', 'lines.txt', 'tool.sh', 'docs/guide.md', '.env', 'vendor/lib/a.txt', 'thread.bin'];
 
 /** Where an editor may have files open: in every checkout, and where a removed worktree was. */
 const openFolders = async (w) => [
