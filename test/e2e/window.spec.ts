@@ -180,6 +180,20 @@ test("started from a launcher, it uses the login shell's environment, and takes 
   expect(await app.electron.evaluate(() => process.env.FROM_PROFILE)).toBe('yes');
 });
 
+test('an open command menu takes in actions that arrive or change', async ({ app }) => {
+  const page = await app.launch();
+  await expect(button(page, 'Add a project')).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Search commands and threads' }).fill('pin thread');
+  await expect(page.getByText('Nothing matches.')).toBeVisible();
+  const { id } = await app.openThread();
+  await expect(page.getByRole('option', { selected: true })).toHaveText('Pin thread');
+  await app.call('thread.update', { id, pinned: true });
+  await expect(page.getByRole('option')).toHaveText(['Unpin thread']);
+  await page.keyboard.press('Enter');
+  await expect.poll(() => app.call('thread.get', { id })).toMatchObject({ pinned: false });
+});
+
 test('a right click on a row opens its menu', async ({ app }) => {
   const page = await app.launch();
   await app.openThread();

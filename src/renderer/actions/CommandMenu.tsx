@@ -20,14 +20,15 @@ const listable = () =>
     .filter((action) => !action.hidden)
     .sort((a, b) => rankOf(a) - rankOf(b));
 
-/** Those of a page that was still loading join at the end, and none leaves, so that no row moves under the selection. */
+/** A late action joins at the end, a renamed one keeps its place and none leaves, so no row moves under the selection. */
 function useListedActions(): Action[] {
   const [actions, setActions] = useState(listable);
   useEffect(() => {
     function addLate(): void {
-      const listed = new Set(actions.map(({ id }) => id));
-      const late = listable().filter(({ id }) => !listed.has(id));
-      if (late.length > 0) setActions([...actions, ...late]);
+      const listed = new Map(actions.map((action) => [action.id, action]));
+      const late = listable().filter(({ id, title }) => listed.get(id)?.title !== title);
+      for (const action of late) listed.set(action.id, action);
+      if (late.length > 0) setActions([...listed.values()]);
     }
     addLate();
     return watchActions(addLate);
