@@ -47,6 +47,7 @@ export function EnvironmentSettings() {
         subject={project.name}
         size="md"
         icon={Plus}
+        disabled={query.loading}
         onClick={() => edit(project.id, isEmpty ? project.name : '')}
       >
         {t('New environment')}
