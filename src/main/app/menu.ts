@@ -96,7 +96,7 @@ export function installMenu(items: NativeMenuItem[]): void {
         { role: 'zoomIn', label: t('Zoom in') },
         { role: 'zoomOut', label: t('Zoom out') },
         { role: 'togglefullscreen', label: t('Toggle full screen') },
-        ...(app.isPackaged ? [] : [{ role: 'toggleDevTools' } as const]),
+        ...(app.isPackaged ? [] : [{ role: 'toggleDevTools', label: t('Toggle developer tools') } as const]),
       ],
     },
     { label: t('Go'), submenu: inGroups(actionsOf('go')) },
