@@ -61,6 +61,7 @@ test('archive, exceed the limit, restore and use a permanent worktree', async ({
   await startWithShell(page, 'echo kept > note.txt');
   const staging = (await app.call('project.list')).find((project) => project.parentId);
   await expect(whereabouts(page)).toContainText('1 change');
+  await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('Turn 1');
   await expect(sidebar(page).getByRole('img', { name: 'Running' })).toBeHidden();
   await chooseFromRowMenu(page, 'echo kept > note.txt', 'Archive thread');
   await expect(sidebarRow(page, 'echo kept')).toBeHidden();

@@ -142,6 +142,7 @@ test('the composer completes files, waits for an input method, and rewinds', asy
   await expect(promptOf(page)).toHaveValue('cat src/lib/util.js > copy.txt; echo 税');
   await promptOf(page).press('Enter');
   await expect(logOf(page)).toContainText('Turn 1');
+  await expect.poll(() => app.call('thread.get', { id: thread.id })).toMatchObject({ running: false });
 
   // A turn that the command line runs shows as it goes.
   const { done } = world.launch([

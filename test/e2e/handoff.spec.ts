@@ -97,6 +97,8 @@ test('a blocked handoff offers the way out, and Apply and Put back work', async 
   await expect(whereabouts(page)).toContainText('No changes');
   await runCommand(page, 'Archive thread');
   await expect(sidebarRow(page, 'Add tax')).toBeHidden();
+  await expect(button(page, 'Project: shop')).toBeVisible();
+  await expect(page.getByText('The work returns when the thread leaves Local.')).toBeHidden();
   await button(page, 'View').click();
   await expect(page.getByRole('dialog', { name: 'Set aside from main' })).toContainText('a.txt');
   await page.keyboard.press('Escape');

@@ -57,8 +57,9 @@ test('the main flow needs only the keyboard, and the command menu lists each act
     await keyboard.press('ControlOrMeta+k');
     const options = page.getByRole('group', { name: 'Commands' }).getByRole('option');
     await expect(options.filter({ hasText: 'Use the system theme' })).toBeAttached();
-    const titles = (await options.allInnerTexts()).map((text) => text.split('\n')[0]);
-    expect(titles).toEqual(expect.arrayContaining(wanted));
+    const readTitles = async () => (await options.allInnerTexts()).map((text) => text.split('\n')[0]);
+    await expect.poll(readTitles).toEqual(expect.arrayContaining(wanted));
+    const titles = await readTitles();
     expect(titles).toEqual([...new Set(titles)]);
     await keyboard.press('Escape');
     await expect(prompt).toBeFocused();

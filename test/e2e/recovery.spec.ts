@@ -20,6 +20,7 @@ test('work set aside goes back on a new branch when it conflicts, or is discarde
   const { local } = world;
   const page = await app.launch();
   const dialog = page.getByRole('dialog');
+  const banner = page.getByRole('status').filter({ hasText: 'is set aside' });
 
   /** The thread leaves Local without returning the work, since main has since changed the same line. */
   async function strandWork(title) {
@@ -32,13 +33,12 @@ test('work set aside goes back on a new branch when it conflicts, or is discarde
     world.git(local, 'worktree', 'remove', other);
     await app.call('handoff.run', { id, to: 'worktree' });
     await expect(page.getByText('1 changed file from main is set aside')).toBeVisible();
+    await expect(banner).toContainText('in a.txt. Put it back on a new branch.');
   }
 
   await strandWork('first');
   await app.screenshots('conflict');
   await app.expectAccessible();
-  const banner = page.getByRole('status').filter({ hasText: 'is set aside' });
-  await expect(banner).toContainText('in a.txt. Put it back on a new branch.');
   await expectButtonsInCommandMenu(banner);
   await runCommand(page, 'Discard…');
   await button(dialog, 'Discard').click();

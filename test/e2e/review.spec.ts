@@ -173,8 +173,8 @@ test('the review pane shows every kind of change, undoes a revert, and warns of 
   await expect(page.getByText('This thread would conflict with main in a.txt.')).toBeVisible();
   await app.resize(900, 600);
   await button(page, 'Terminal').click();
-  const terminalBox = await region(page, 'Terminal').boundingBox();
-  expect(terminalBox.x).toBe((await changes.boundingBox()).x);
+  const leftOf = async (pane) => (await pane.boundingBox()).x;
+  await expect.poll(async () => (await leftOf(region(page, 'Terminal'))) - (await leftOf(changes))).toBe(0);
   await app.screenshots('review-small');
   await button(page, 'Hide terminal').click();
   await app.resize(1600, 1000);

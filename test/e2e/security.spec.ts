@@ -197,7 +197,8 @@ test('HTML and shell syntax stay text in automations, the Inbox and a comparison
     await expect(main).toContainText('An agent asks to hand “t<x-mark>&amp;');
     await expect(main).toContainText(`Local goes from main to ${branch}.`);
     await button(main, 'Allow').click();
-    await expect.poll(() => world.branchOf(local)).toBe(branch);
+    await expect(main).not.toContainText('An agent asks to hand');
+    expect(world.branchOf(local)).toBe(branch);
     await button(main, 'Compare').click();
     await expect(main.getByRole('heading', { name: prompt })).toBeVisible();
     await expect(page.getByRole('region', { name: /^1\. Codex/ })).toContainText(prompt);

@@ -13,8 +13,14 @@ export async function chooseFromRowMenu(page: Page, row: string, item: string) {
   await page.getByRole('menuitem', { name: item }).click();
 }
 
-export async function runCommand(page: Page, title: string) {
+/** A dialog keeps the shortcuts, and the page behind it can show its result before it has closed. */
+export async function openCommandMenu(page: Page) {
+  await expect(page.locator('[data-modal]')).toHaveCount(0);
   await page.keyboard.press('ControlOrMeta+k');
+}
+
+export async function runCommand(page: Page, title: string) {
+  await openCommandMenu(page);
   await page.getByRole('combobox', { name: 'Search commands and threads' }).fill(title);
   await expect(page.getByRole('option', { selected: true })).toContainText(title);
   await page.keyboard.press('Enter');
@@ -40,7 +46,7 @@ export async function expectButtonsInCommandMenu(scope) {
   );
   await expect(buttons.first()).toBeVisible();
   const names = await buttons.evaluateAll((all) => all.map((it) => it.ariaLabel ?? it.textContent));
-  await page.keyboard.press('ControlOrMeta+k');
+  await openCommandMenu(page);
   for (const name of new Set<string>(names)) {
     await page.getByRole('combobox', { name: 'Search commands and threads' }).fill(name);
     await expect(page.getByRole('option').getByText(name, { exact: true }).first(), name).toBeVisible();
