@@ -37,7 +37,7 @@ async function withSharedCommits(start: Source, worktree: Scan, local: Scan, scr
 
 /** The capture of the work that was carried into the thread at its start. Until the first apply, that is its base. */
 export function carriedCapture({ carriedCaptureId, appliedCaptureId }: ThreadRecord, record: WorktreeRecord) {
-  if (carriedCaptureId) return findCapture(carriedCaptureId);
+  if (carriedCaptureId !== undefined) return findCapture(carriedCaptureId);
   const capture = findCapture(appliedCaptureId);
   return capture && capture.createdAt <= record.createdAt ? capture : null;
 }

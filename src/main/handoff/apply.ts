@@ -84,7 +84,7 @@ async function attempt(
     await runMoves(transaction, [plan], { signal, openFolders: [place.project.path] });
     // An edit that reached the capture but not the merge would be left out of every later apply.
     await requireStamps(worktree);
-    const fields = { appliedCaptureId, carriedCaptureId: carried?.id, updatedAt: Date.now() };
+    const fields = { appliedCaptureId, carriedCaptureId: carried?.id ?? null, updatedAt: Date.now() };
     transaction.onCommit({ do: 'update', store: 'threads', id, fields });
     if (thread.appliedCaptureId && thread.appliedCaptureId !== carried?.id)
       transaction.onCommit({ do: 'dropCapture', id: thread.appliedCaptureId });

@@ -3,6 +3,7 @@ import { retryIfChanged } from '../capture/changed';
 import { scanCheckout } from '../capture/scan';
 import { type Capture, dropCapture, readCapture, saveCapture } from '../capture/store';
 import { findCheckout } from '../git/checkout';
+import { carriedCapture } from '../handoff/apply-base';
 import { withRepositoryLock } from '../journal/repository-lock';
 import type { Operation } from '../operation';
 import { getProject } from '../projects/store';
@@ -18,6 +19,7 @@ import { cutShort, readLive } from '../transcripts/live';
 import { appendContent, appendItems, appendNotice, conversationPath, transcriptSize } from '../transcripts/store';
 import { closeAbandonedTurn } from '../turns/abandoned';
 import { savedSessionOf, turnCount, turnsOf, updateTurn } from '../turns/records';
+import { worktrees } from '../worktrees/store';
 import { checkpointOf, endedTurn } from './checkpoints';
 import { copyConversation } from './copy';
 import { holdSideFork } from './side';
@@ -60,22 +62,27 @@ export async function forkThread({ threadId, place, turn }: Input<'history.fork'
   const [filesId, appliedId] = [newId(), newId()];
 
   /** Apply to Local drops the capture that it replaces, so each thread needs its own. */
-  async function measureChangesFrom(capture: Capture | undefined): Promise<void> {
-    if (capture) fork.appliedCaptureId = (await saveCapture(appliedId, capture, { previous: capture })).id;
+  async function measureChangesFrom(capture: Capture): Promise<void> {
+    fork.appliedCaptureId = (await saveCapture(appliedId, capture, { previous: capture })).id;
+  }
+
+  async function measureAsSource(): Promise<void> {
+    const worktree = source.worktreeId && worktrees.findReadable(source.worktreeId);
+    if (worktree) fork.carriedCaptureId = carriedCapture(source, worktree)?.id ?? null;
+    if (source.appliedCaptureId) await measureChangesFrom(readCapture(source.appliedCaptureId));
   }
 
   try {
     const session = await forkConversation(source, fork.id, turn);
     if (session) fork.session = { ...session, borrowed: true };
     if (session === null) fork.outcome = 'interrupted';
-    const applied = source.appliedCaptureId && place !== 'side' ? readCapture(source.appliedCaptureId) : undefined;
     appendNotice(fork.id, 'info', `Forked from "${titleOf(source)}".`);
 
     if (place === 'worktree') {
       const capture = turn ? checkpointOf(threadId, turn, 'after') : await captureNow(source, filesId, operation);
       const root = rootOf(source);
       // A visitor's work leaves Local with it, so there it is still the fork's own.
-      await measureChangesFrom(source.location === 'local' && !source.visitId ? capture : applied);
+      await (source.location === 'local' && !source.visitId ? measureChangesFrom(capture) : measureAsSource());
       return await startInNewWorktree(
         project,
         fork,
@@ -84,7 +91,7 @@ export async function forkThread({ threadId, place, turn }: Input<'history.fork'
         operation,
       );
     }
-    await measureChangesFrom(applied);
+    if (place !== 'side') await measureAsSource();
     const { worktree } = placeOf(source);
     if (worktree) Object.assign(fork, { location: 'worktree', worktreeId: worktree.id });
     return place === 'side' ? await holdSideFork(fork, source) : threads.write(fork);

@@ -4,8 +4,7 @@ import { CoppiceError } from '../../shared/errors';
 import { followStays } from '../capture/checkout-notes';
 import { repointCaptures } from '../capture/store';
 import { openCheckout, relinkIfBroken } from '../git/checkout';
-import { findCommit } from '../git/refs';
-import { runGit } from '../git/run';
+import { gitLines, runGit } from '../git/run';
 import { listWorktrees } from '../git/worktree-list';
 import { setAsides } from '../handoff/set-aside-store';
 import { withRepositoryLock } from '../journal/repository-lock';
@@ -24,12 +23,27 @@ const differentRepository = ({ name }: ProjectRecord, root: string) =>
     `${root} is a different repository from ${name}'s. Add it as a project of its own.`,
   );
 
+/** Any one worktree or commit on record is proof enough, since Git collects the commits that were rewritten. */
+async function mayBeOwn(project: ProjectRecord, repository: string): Promise<boolean> {
+  const ofProject = ({ projectId }: { projectId: string }) => projectId === project.id;
+  const own = worktrees.list().filter(ofProject);
+  if (own.some(({ id }) => fs.existsSync(gitDirOf({ repository, id })))) return true;
+  const commits = [
+    ...own.map(({ head }) => head),
+    ...threads
+      .list()
+      .filter(ofProject)
+      .flatMap(({ base }) => base?.commit ?? []),
+  ];
+  const found = await gitLines(repository, ['cat-file', '--batch-check=%(objecttype)'], commits);
+  return commits.length === 0 || found.includes('commit');
+}
+
 /** Repairs the links between a moved repository, or a moved permanent worktree, and the rest. Then the records. */
 async function reconnect(project: ProjectRecord, oldRoot: string, root: string): Promise<void> {
   const checkout = openCheckout(root);
   const { repository } = checkout;
-  const known = threads.list().find((thread) => thread.projectId === project.id && thread.base)?.base?.commit;
-  if (known && !(await findCommit(checkout, known))) throw differentRepository(project, root);
+  if (!(await mayBeOwn(project, repository))) throw differentRepository(project, root);
   await withRepositoryLock(repository, async () => {
     const old = worktrees
       .list()

@@ -47,8 +47,8 @@ export const threadRecord = z.looseObject({
   base: z.nullable(z.object({ commit: z.string(), ref: z.nullable(z.string()) })),
   /** The capture that Apply to Local measures the thread's changes from. Null means the base commit. */
   appliedCaptureId: z.nullable(z.string()),
-  /** After the first apply: the capture of the work that was carried in at the start. */
-  carriedCaptureId: z.optional(z.string()),
+  /** The capture of the user's work that was carried in at the start. Forks share it. Until it is set, see apply-base.ts. */
+  carriedCaptureId: z.optional(z.nullable(z.string())),
   agent: agentChoice,
   /** Whatever the agent's adapter needs to continue the conversation. */
   session: z.optional(z.unknown()),

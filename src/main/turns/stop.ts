@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { CoppiceError } from '../../shared/errors';
 import { endMarkedProcesses } from '../system/processes';
 import { closeAbandonedTurn } from './abandoned';
 import { currentRun, isRunning, traceOf } from './activity';
@@ -14,6 +15,11 @@ export async function stopTurn(threadId: string): Promise<void> {
 
 export async function endThreadWork(threadId: string): Promise<boolean> {
   const wasRunning = isRunning(threadId);
+  if (wasRunning && process.env[threadMarker] === threadId) {
+    const message =
+      "This would stop the thread's own turn, and this command with it. Ask the user, or use the hand_off tool.";
+    throw new CoppiceError('checkout_busy', message, { threadId });
+  }
   await stopTurn(threadId);
   const wasLoaded = await unloadSession(threadId);
   const leftBehind = await endMarkedProcesses(threadMarker, threadId);

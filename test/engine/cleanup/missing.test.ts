@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
-import { apply, archive, restore, show, toLocal } from '../../support/operations';
+import { apply, archive, collectGarbage, restore, show, toLocal } from '../../support/operations';
 import { items } from '../../support/turns';
 import { exists, filesIn, read, write } from '../../support/world';
 import { addSubmodule } from '../work/unusual-cases';
@@ -220,4 +220,18 @@ test('a deleted worktree gets the files of a turn before the last, or says where
   remove(cwd);
   await restore(id);
   expect(read(/are in (.*)\.$/.exec((await items({ id }, 'notice')).at(-1).text)[1], 'made.txt')).toBe('work\n');
+});
+
+test("a moved project is recognised after its first thread's commit is gone, and another is not", async () => {
+  const w = engineWorld();
+  w.commit(w.local, { 'a.txt': 'amended later' });
+  const { projectId } = await w.start({ location: 'local' });
+  w.git(w.local, 'commit', '--quiet', '--amend', '-m', 'Amended');
+  await w.start({ location: 'local' });
+  collectGarbage(w);
+  const moved = path.join(w.root, 'moved');
+  fs.renameSync(w.local, moved);
+  const locate = (folder) => call('project.relocate', { id: projectId, path: folder });
+  expect((await refusal(locate(w.repository('other')))).code).toBe('not_a_repository');
+  expect((await locate(moved)).path).toBe(moved);
 });

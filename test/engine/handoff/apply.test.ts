@@ -251,6 +251,18 @@ test("a thread that switches to an older commit does not take Local's later ones
   expect(read(w.local, 'lines.txt')).toMatch(/^mine\n.*thread\n$/s);
 });
 
+test("a fork can take back what its thread has applied, but not the user's own work", async () => {
+  const w = engineWorld();
+  write(w.local, { 'mine.txt': 'mine' });
+  const { id, cwd } = await w.start();
+  write(cwd, { 'debug.js': 'thread' });
+  await apply(id);
+  const fork = await call('history.fork', { threadId: id, place: 'worktree' });
+  w.git(fork.cwd, 'clean', '--quiet', '--force');
+  await apply(fork.id);
+  expect(w.status(w.local)).toEqual(['?? mine.txt']);
+});
+
 test('a fork that was made during a visit to Local applies the work that left with the visitor', async () => {
   const w = engineWorld();
   const { id, cwd } = await w.start();

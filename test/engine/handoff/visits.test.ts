@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { engineWorld, refusal } from '../../support/engine';
 import { apply, archive, putBack, restore, toLocal, toWorktree } from '../../support/operations';
-import { exists, read, write } from '../../support/world';
+import { cliEntry, exists, read, write } from '../../support/world';
 
 test('a thread that is restored after Put back goes on in its worktree, from its last commit', async () => {
   const w = engineWorld();
@@ -125,4 +125,11 @@ test('a file that Local and its visitor both have is two files afterwards, howev
   const mine = w.work(w.local);
   for (const name of ['small.bin', 'large.bin']) fs.appendFileSync(path.join(cwd, name), 'thread');
   expect(w.work(w.local)).toEqual(mine);
+});
+
+test('an agent that hands its own thread off from its shell is refused, and its turn goes on', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  w.cli('send', id, `"${process.execPath}" "${cliEntry}" handoff ${id} local 2> said.txt || echo more >> said.txt`);
+  expect(read(cwd, 'said.txt')).toMatch(/own turn.*\nmore\n$/);
 });
