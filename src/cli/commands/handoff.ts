@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { HandoffEnd, HandoffPlan } from '../../shared/commands/handoff';
 import { CoppiceError, fromErrorData } from '../../shared/errors';
-import { describePosition, nameSome, plural } from '../../shared/text';
+import { describePosition, keptNotice, nameSome, plural } from '../../shared/text';
 import { age, table, threadText } from '../format';
 import { print, printable } from '../output';
 import { currentCheckout, run, threadId, whenSetUp } from '../session';
@@ -72,9 +72,10 @@ export function addHandoffCommands(program: Command): void {
     .description("merge a thread's changes into Local's files")
     .option('--dry-run', 'list the files and change nothing')
     .action(async (id, { dryRun }) => {
-      const { thread, files } = await run('handoff.apply', { id: await threadId(id), dryRun });
+      const { thread, files, kept } = await run('handoff.apply', { id: await threadId(id), dryRun });
       const heading = `${dryRun ? 'Would change' : 'Changed'} ${plural(files.length, 'file')} in Local.`;
-      print({ ...thread, files }, () => printable([heading, ...files].join('\n  ')));
+      const lines = [[heading, ...files].join('\n  '), ...(kept.length > 0 ? [keptNotice(kept)] : [])];
+      print({ ...thread, files, kept }, () => printable(lines.join('\n')));
     });
 
   program

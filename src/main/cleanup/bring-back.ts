@@ -84,6 +84,7 @@ async function fromWhatIsKnown(job: Job): Promise<Scan> {
   const source = isCurrent ? checkpoint : (await surveyCommit(local, head, operation.signal)).source;
   const spare = await findSpare(local);
   const scan = await (await reserveWorktree(transaction, local, { head, spare, site: record })).fill(operation);
+  job.hasCheckpoint = isCurrent;
   const free = await branchIfFree(job, { head, branch });
   await runMoves(transaction, [await planMove(scan, onBranch(source, free))], operation);
   warnings.push(
@@ -129,7 +130,7 @@ export function bringBack(
     const ignored = await includable(job, scan, Boolean(snapshotId));
     warnings.push(...(await furnish(transaction, project, scan, ignored, operation)));
     if (job.restored) renewStays(transaction, scan.checkout, job.restored.work);
-    else await forgetAppliedFiles(job);
+    else if (!job.hasCheckpoint) await forgetAppliedFiles(job);
   }
   const attempt = async (transaction: Transaction) => {
     const job: Job = { transaction, local, record, operation, warnings: [] };
@@ -139,7 +140,11 @@ export function bringBack(
       do: 'update',
       store: 'worktrees',
       id: record.id,
-      fields: { removal: null, lastUsedAt: Date.now() },
+      fields: {
+        removal: null,
+        restoredFrom: job.restored && record.environment ? snapshotId : null,
+        lastUsedAt: Date.now(),
+      },
     });
     transaction.onCommit(...alongside);
     for (const warning of job.warnings) operation.progress({ log: `${warning}\n` });

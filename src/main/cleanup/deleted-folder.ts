@@ -147,6 +147,7 @@ export async function refillDeleted(job: Job, gitDir: string): Promise<Scan> {
     return scanOf(await readBasis(checkout), cleanWork(record.repository, position));
   }
   await runMoves(transaction, [await planMove(scan, withFilesOf(scan, checkpoint))], operation);
+  job.hasCheckpoint = true;
   warnings.push(
     'The folder had been deleted outside Coppice. Its commits and staged changes are back, and its other files are as Coppice last saw them. Ignored files were not saved.',
   );

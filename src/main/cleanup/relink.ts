@@ -6,6 +6,7 @@ import { displayPath } from '../capture/contents';
 import { findCheckout, link } from '../git/checkout';
 import { moveHead } from '../git/refs';
 import { runGit } from '../git/run';
+import { reattachSubmodules } from '../move/submodule-repository';
 import { deleteTree } from '../system/delete';
 import { lstat } from '../system/files';
 import { register } from '../worktrees/register';
@@ -47,6 +48,6 @@ async function registerAgain(job: Job): Promise<void> {
 }
 
 export async function relink(job: Job, leftGitDir: string | undefined): Promise<void> {
-  if (leftGitDir) link(job.record.path, leftGitDir);
+  if (leftGitDir) await reattachSubmodules(link(job.record.path, leftGitDir));
   else await registerAgain(job);
 }

@@ -10,7 +10,6 @@ import { type ThreadRecord, threads } from '../threads/store';
 import { appendNotice } from '../transcripts/store';
 import { requestUpkeepFor } from '../upkeep/due';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
-import { watchRestored } from './after-setup';
 import { bringBack } from './bring-back';
 import { resumeAfterVisit } from './resume';
 
@@ -43,9 +42,9 @@ export async function restoreWorktree(record: WorktreeRecord, operation: Operati
   // Its archived owner would otherwise take it away again with the next tidy.
   const alongside: Step[] = [{ do: 'update', store: 'worktrees', id: record.id, fields: { ownerId: null } }];
   const restore = () => bringBack(project, worktrees.get(record.id), operation, { snapshotId, alongside });
-  const job = await withRepositoryLock(record.repository, restore, operation.signal);
+  await withRepositoryLock(record.repository, restore, operation.signal);
   if (record.kind === 'permanent') await showProjectsIn(record.path, true);
-  if (!noSetup) await runSetupScript(worktrees.get(record.id), operation).finally(watchRestored(job));
+  if (!noSetup) await runSetupScript(worktrees.get(record.id), operation);
 }
 
 export async function restoreThread(
@@ -73,12 +72,7 @@ export async function restoreThread(
     const job = await bringBack(project, record, operation, { snapshotId, alongside });
     appendNotice(id, 'info', 'Restored the worktree.');
     for (const warning of job.warnings) appendNotice(id, 'warning', warning);
-    const setUp = () =>
-      beginSetup(
-        id,
-        watchRestored(job, (warning) => appendNotice(id, 'warning', warning)),
-      );
-    await resumeAfterVisit(id, record, operation).finally(() => environment?.hasSetup && setUp());
+    await resumeAfterVisit(id, record, operation).finally(() => environment?.hasSetup && beginSetup(id));
     requestUpkeepFor(job.local);
   }
   await withRepositoryLock(

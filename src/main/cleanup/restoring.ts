@@ -17,6 +17,8 @@ export interface Job {
   warnings: string[];
   /** The snapshot's work, once that is back. */
   restored?: Source;
+  /** Without a snapshot: the files are back as of the last apply or later. */
+  hasCheckpoint?: boolean;
 }
 
 /** Null, with the reason noted, unless the branch is free and still where it was. */

@@ -8,6 +8,8 @@ import { getProject, type ProjectRecord } from '../projects/store';
 import { makePrivateFolder } from '../system/files';
 import { endProcessTree } from '../system/processes';
 import { worktreePlace } from '../threads/place';
+import { threads } from '../threads/store';
+import { appendNotice } from '../transcripts/store';
 import { type WorktreeRecord, worktrees } from '../worktrees/store';
 import { findEnvironment, requireApproved } from './choose';
 import { logFile, logTail } from './log';
@@ -47,6 +49,29 @@ async function execute(script: string, worktree: WorktreeRecord, log: number, si
   if (code !== 0) throw new CoppiceError('setup_failed', `The script ended with ${killedBy ?? `exit code ${code}`}.`);
 }
 
+/** The first setup after a restore must not undo it. */
+async function setUpRestored(
+  script: string,
+  worktree: WorktreeRecord,
+  snapshotId: string,
+  log: number,
+  signal: AbortSignal,
+) {
+  const { mendAfterSetup } = await import('../cleanup/after-setup');
+  const project = sourceProject(worktree);
+  const run = { root: worktree.path, localRoot: project.root ?? project.path, script, startedAt: Date.now() };
+  try {
+    await execute(script, worktree, log, signal);
+    worktrees.update(worktree.id, { restoredFrom: null });
+  } finally {
+    const own = (await threads.mentioning(worktree.id)).filter(({ worktreeId }) => worktreeId === worktree.id);
+    for (const warning of await mendAfterSetup(run, snapshotId)) {
+      fs.writeSync(log, `${warning}\n`);
+      for (const { id } of own) appendNotice(id, 'warning', warning);
+    }
+  }
+}
+
 /** Starts an empty log at once. Runs the worktree's script as it now reads in Local, if that text is approved. */
 export async function runScript(kind: 'setup' | 'cleanup', worktree: WorktreeRecord, signal: AbortSignal) {
   const file = logFile(kind, worktree.id);
@@ -58,7 +83,9 @@ export async function runScript(kind: 'setup' | 'cleanup', worktree: WorktreeRec
     const script = environment?.[kind];
     if (!script) return;
     requireApproved(environment, script);
-    await execute(script, worktree, log, signal);
+    if (kind === 'setup' && worktree.restoredFrom)
+      await setUpRestored(script, worktree, worktree.restoredFrom, log, signal);
+    else await execute(script, worktree, log, signal);
   } catch (error) {
     const { code, message } = toErrorData(error);
     fs.writeSync(log, `\n${message}\n`);

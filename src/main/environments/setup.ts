@@ -25,13 +25,12 @@ export function settleSetup(threadId: string, outcome: 'failed' | null): void {
   if (isPending(threadId)) threads.update(threadId, ({ setup }) => ({ setup: setup === 'pending' ? outcome : setup }));
 }
 
-async function run(threadId: string, stop: AbortController, afterScript?: () => Promise<unknown>): Promise<void> {
+async function run(threadId: string, stop: AbortController): Promise<void> {
   const watch = setInterval(() => isPending(threadId) || stop.abort(), pollMs);
   try {
     const { runScript } = await import('./script');
     const { worktreeId } = threads.get(threadId);
-    if (worktreeId && isPending(threadId))
-      await runScript('setup', worktrees.get(worktreeId), stop.signal).finally(afterScript);
+    if (worktreeId && isPending(threadId)) await runScript('setup', worktrees.get(worktreeId), stop.signal);
     settleSetup(threadId, null);
   } catch {
     // The cause is in the log, where whoever waits reads it.
@@ -41,10 +40,10 @@ async function run(threadId: string, stop: AbortController, afterScript?: () => 
   }
 }
 
-/** Starts the setup script of a thread whose setup is pending. Turns also wait for `afterScript`. */
-export function beginSetup(threadId: string, afterScript?: () => Promise<unknown>): void {
+/** Starts the setup script of a thread whose setup is pending. */
+export function beginSetup(threadId: string): void {
   const stop = new AbortController();
-  const ended: Promise<void> = withLock(lockOf(threadId), () => run(threadId, stop, afterScript)).finally(() => {
+  const ended: Promise<void> = withLock(lockOf(threadId), () => run(threadId, stop)).finally(() => {
     if (ownRuns.get(threadId)?.ended === ended) ownRuns.delete(threadId);
   });
   ownRuns.set(threadId, { stop, ended });

@@ -70,7 +70,16 @@ export async function moveHead({ root }: Checkout, from: Position, to: Position)
 /** What HEAD's reflog says has happened from that second on. It needs only the Git folder. */
 export async function movesSince(gitDir: string, time: number): Promise<string[]> {
   if (!fs.existsSync(gitDir)) return [];
-  const args = ['log', '--walk-reflogs', '--no-show-signature', '--date=unix', '--format=%gd %gs', 'HEAD', '--'];
+  const args = [
+    'log',
+    '--walk-reflogs',
+    '--no-show-signature',
+    '--date=unix',
+    '--format=%gd %gs',
+    '--max-count=1000',
+    'HEAD',
+    '--',
+  ];
   const log = await gitText(gitDir, args, { ...inRepository(gitDir), expect: [128] });
   const moves = Array.from(log.matchAll(/^HEAD@\{(\d+)\} (.*)/gm));
   return moves.flatMap(([, second, move = '']) => (Number(second) >= Math.floor(time / 1000) ? move : []));

@@ -4,7 +4,7 @@ import type { Scan } from '../capture/scan';
 import { findCapture } from '../capture/store';
 import { cleanSource, type Source } from '../capture/work';
 import { isWithin, type Name } from '../git/names';
-import { findCommit, mergeBase } from '../git/refs';
+import { findCommit, isAncestor, mergeBase } from '../git/refs';
 import { uncommittedSince } from '../merge/given';
 import { ontoCommit } from '../merge/onto-commit';
 import type { Earlier } from '../merge/own-files';
@@ -35,7 +35,7 @@ async function withSharedCommits(start: Source, worktree: Scan, local: Scan, scr
   return { ...source, work: { ...source.work, index: index.filter(isOpen), files: files.filter(isOpen) } };
 }
 
-/** The capture of the work that was carried into the thread at its start. Until the first apply, that is its base. */
+/** The capture of the work that was carried into the thread at its start. Where that is not on record, it is a base older than the worktree. */
 export function carriedCapture({ carriedCaptureId, appliedCaptureId }: ThreadRecord, record: WorktreeRecord) {
   if (carriedCaptureId !== undefined) return findCapture(carriedCaptureId);
   const capture = findCapture(appliedCaptureId);
@@ -53,5 +53,8 @@ export async function applyBase(
   const { repository, head } = worktree.work;
   const plain = cleanSource(repository, { head: thread.base?.commit ?? head, branch: null });
   const start = findCapture(thread.appliedCaptureId) ?? plain;
-  return { base: await withSharedCommits(start, worktree, local, scratch), given: carried ?? plain };
+  const base = await withSharedCommits(start, worktree, local, scratch);
+  // What the user has committed since, and the thread has taken in, can no longer be dropped by a stash.
+  const goesOn = carried && (await isAncestor(worktree.checkout, carried.work.head, head));
+  return { base, given: goesOn ? await withSharedCommits(carried, worktree, local, scratch) : (carried ?? plain) };
 }

@@ -1,6 +1,7 @@
 // Apply to Local: the thread stays where it is, and its changes are merged into Local's files.
+import type { Applied } from '../../shared/commands/handoff';
 import { CoppiceError } from '../../shared/errors';
-import { nameSome, plural } from '../../shared/text';
+import { keptNotice, plural } from '../../shared/text';
 import { requireStamps, retryIfChanged } from '../capture/changed';
 import { displayPath } from '../capture/contents';
 import { type Scan, scanCheckout } from '../capture/scan';
@@ -44,7 +45,7 @@ async function attempt(
   dryRun: boolean,
   scratch: string,
   { signal, progress }: Operation,
-): Promise<string[]> {
+): Promise<Applied> {
   const thread = threads.get(id);
   const place = placeOf(thread);
   const localCheckout = requireCheckout(localPlace(place.project));
@@ -74,7 +75,8 @@ async function attempt(
     );
   }
   const plan = await planMove(local, source);
-  if (dryRun) return changed.map(nameToText);
+  const applied = { files: changed.map(nameToText), kept: kept.map(nameToText) };
+  if (dryRun) return applied;
 
   const replaced = await transact(localCheckout.repository, async (transaction) => {
     const folder = await keepReplaced(transaction, local, changed);
@@ -95,18 +97,16 @@ async function attempt(
     'info',
     changed.length > 0 ? `Applied ${plural(changed.length, 'file')} to Local.` : 'Local already had these changes.',
   );
-  function tell(level: 'info' | 'warning', text: string): void {
-    appendNotice(id, level, text);
-    progress({ log: `${text}\n` });
+  if (replaced) {
+    const notice = `The uncommitted versions that this replaced are in ${replaced}.`;
+    appendNotice(id, 'info', notice);
+    progress({ log: `${notice}\n` });
   }
-  if (replaced) tell('info', `The uncommitted versions that this replaced are in ${replaced}.`);
-  if (kept.length > 0)
-    tell('warning', `The thread no longer has your changes to ${nameSome(kept.map(nameToText))}. Local keeps them.`);
-  return changed.map(nameToText);
+  if (kept.length > 0) appendNotice(id, 'warning', keptNotice(applied.kept));
+  return applied;
 }
 
-/** Gives the files that change in Local. */
-export function applyToLocal(id: string, dryRun: boolean, operation: Operation): Promise<string[]> {
+export function applyToLocal(id: string, dryRun: boolean, operation: Operation): Promise<Applied> {
   const { repository } = requireCheckout(localPlace(getProject(threads.get(id).projectId)));
   const apply = () => retryIfChanged(() => withScratch((scratch) => attempt(id, dryRun, scratch, operation)));
   return withRepositoryLock(repository, apply, operation.signal);

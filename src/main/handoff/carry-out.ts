@@ -122,7 +122,7 @@ export async function carryOut(handoff: Handoff): Promise<void> {
   const openFolders = plans.map(({ scan }) => folderIn(scan.checkout.root, project));
   await runMoves(transaction, plans, {
     branch: route.branch,
-    consumesTarget: true,
+    consumed: new Set(route.moves.departure?.outgoing.map(({ name }) => name)),
     openFolders,
     signal: operation.signal,
   });

@@ -4,6 +4,7 @@ import type { Scan } from '../capture/scan';
 import { byName, cleanSource, type Source, sameBlob, submoduleSource } from '../capture/work';
 import { modes } from '../git/index-file';
 import { foldersAbove, foldersHolding, type Name } from '../git/names';
+import { findCommit } from '../git/refs';
 import { type Difference, findDifferences } from '../move/differences';
 import { conflictIn } from './files';
 import { type Earlier, mergeOwnFiles } from './own-files';
@@ -47,18 +48,32 @@ const submoduleConflict = (name: Name) =>
   );
 
 export async function mergeIntoFiles(into: Scan, from: Scan, earlier: Earlier, scratch: string): Promise<Merged> {
-  const { base, given } = earlier;
+  const { base } = earlier;
+  const { head, repository } = from.work;
+  // Git collects a commit that both have rewritten.
+  const isKnown = earlier.given.work.head === head || (await findCommit(from.checkout, earlier.given.work.head));
+  const given = isKnown ? earlier.given : cleanSource(repository, from.work);
   const differences = await findDifferences(from, base.work);
   requireSubmodulesAgree(into, from, differences);
-  const { files, located, changed, conflicts, kept } = await mergeOwnFiles(into, from, earlier, differences, scratch);
+  const { files, located, changed, conflicts, kept } = await mergeOwnFiles(
+    into,
+    from,
+    { base, given },
+    differences,
+    scratch,
+  );
   const work = { ...into.work, files, submodules: [...into.work.submodules] };
   const source: Source = { work, locate: (name) => located.get(name) ?? into.locate(name) };
   conflicts.push(...shapeClashes(into, source, changed));
 
+  const sinceGiven = from.submodules.size > 0 ? await findDifferences(from, given.work) : [];
   for (const [name, inner] of from.submodules) {
-    const inBase = differences.find((difference) => difference.name === name)?.wanted;
-    const head = (inBase?.entry ?? from.index.find(name))?.oid ?? inner.work.head;
-    const innerBase = submoduleSource(base, name) ?? cleanSource(inner.work.repository, { head, branch: null });
+    function innerOf(outer: Source, since: Difference[]): Source {
+      const { entry } = since.find((difference) => difference.name === name)?.wanted ?? {};
+      const head = (entry ?? from.index.find(name))?.oid ?? inner.work.head;
+      return submoduleSource(outer, name) ?? cleanSource(inner.work.repository, { head, branch: null });
+    }
+    const innerBase = innerOf(base, differences);
     const receiver = into.submodules.get(name);
     if (!receiver) {
       if ((await findDifferences(inner, innerBase.work)).length > 0) throw submoduleConflict(name);
@@ -67,7 +82,7 @@ export async function mergeIntoFiles(into: Scan, from: Scan, earlier: Earlier, s
     const merged = await mergeIntoFiles(
       receiver,
       inner,
-      { base: innerBase, given: given && submoduleSource(given, name) },
+      { base: innerBase, given: innerOf(given, sinceGiven) },
       scratch,
     );
     for (const file of merged.changed) located.set(`${name}/${file}`, merged.source.locate(file));

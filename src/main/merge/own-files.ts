@@ -5,7 +5,7 @@ import type { Name } from '../git/names';
 import { type Difference, findDifferences, isPresent } from '../move/differences';
 import { inSlices } from '../system/slices';
 import { absent, mergeVersions, type Sides, sameVersion } from './files';
-import { basesWithoutDropped } from './given';
+import { allowForGifts, type Changes } from './given';
 import { findRenames } from './renames';
 import { baseVersions, liveVersions } from './versions';
 
@@ -78,7 +78,7 @@ export interface Earlier {
   /** What the changes are measured from. */
   base: Source;
   /** What the checkout started with, which is not its own to take back. */
-  given: Source | undefined;
+  given: Source;
 }
 
 /** `differences` lead from `from` back to the base. */
@@ -105,7 +105,7 @@ export async function mergeOwnFiles(
   };
   const { files, located, conflicts } = merge;
 
-  const changedFrom = new Map<Name, Omit<Sides, 'ours'>>();
+  const changedFrom: Changes = new Map();
   await inSlices(differences, async ({ name, now, wanted }) => {
     const earlier = baseOf(name);
     if (now.file?.kind === 'folder' && !wanted.file && oursOf(name) === absent) return files.set(name, now.file);
@@ -114,10 +114,10 @@ export async function mergeOwnFiles(
     if (!isIgnored && !(await sameVersion(earlier, theirsOf(name))))
       changedFrom.set(name, { base: earlier, theirs: theirsOf(name) });
   });
-  const dropped = given ? await basesWithoutDropped(from, given, changedFrom, scratch) : new Map<Name, Version>();
+  const { bases, dropped } = await allowForGifts(from, given, changedFrom, scratch);
 
   await inSlices(withoutRefreshedIndexes([...changedFrom.keys()]), async (name) => {
-    const [earlier, there] = [dropped.get(name) ?? baseOf(name), oursOf(name)];
+    const [earlier, there] = [bases.get(name) ?? baseOf(name), oursOf(name)];
     // An ignored file takes no part. If a change needs its place, the move refuses.
     const isIgnored = there !== absent && into.index.positionOf(name) === null && !files.has(name);
     const sides = { base: earlier, ours: isIgnored ? earlier : there, theirs: theirsOf(name) };
@@ -132,6 +132,9 @@ export async function mergeOwnFiles(
   await followRenames(merge, 'theirs', base);
   await followRenames(merge, 'ours', base);
   const kept: Name[] = [];
-  for (const [name, without] of dropped) if (!(await sameVersion(without, oursOf(name)))) kept.push(name);
+  await inSlices(
+    dropped,
+    async (name) => (await sameVersion(bases.get(name) ?? absent, oursOf(name))) || kept.push(name),
+  );
   return { files: [...files.values()], located, changed: [...located.keys()], conflicts: [...conflicts.keys()], kept };
 }

@@ -4,10 +4,10 @@ import type { Transaction } from '../journal/transaction';
 import { allSettled } from '../system/promises';
 import { lockAsScanned } from './index-lock';
 import type { MovePlan } from './plan';
-import { stageMove } from './stage';
+import { type StageOptions, stageMove } from './stage';
 import { keepIgnoredInPlace } from './stays';
 import { moveSubmodules } from './submodules';
-import { recordMove, swap, verifyTaken } from './swap';
+import { recordMove, swap, touchLinked, verifyTaken } from './swap';
 
 /** A branch to create (`from` is null) or to advance. */
 export interface BranchChange {
@@ -16,10 +16,7 @@ export interface BranchChange {
   to: string;
 }
 
-export interface MoveOptions {
-  signal?: AbortSignal;
-  /** The first move's target is the work that the second takes out of its checkout. */
-  consumesTarget?: boolean;
+export interface MoveOptions extends StageOptions {
   branch?: BranchChange | null;
   /** Folders to keep even if the move empties them. */
   openFolders?: string[];
@@ -27,14 +24,13 @@ export interface MoveOptions {
 
 /**
  * Runs the moves in order as part of the transaction. List the checkout that receives work before the one that gives
- * it up: staged content is then never without an index that names it.
+ * it up: `consumed` applies to the first, and staged content is then never without an index that names it.
  */
 export async function runMoves(transaction: Transaction, plans: MovePlan[], options: MoveOptions = {}): Promise<void> {
-  const { signal, consumesTarget, openFolders = [] } = options;
+  const { signal, consumed, openFolders = [] } = options;
   const branch = options.branch?.from === options.branch?.to ? null : options.branch;
   const checkout = plans[0]?.scan.checkout;
   if (!checkout) return;
-  const consumed = new Set(consumesTarget ? plans[1]?.outgoing.map(({ name }) => name) : []);
   const moves = await allSettled(
     plans.map((plan, position) =>
       stageMove(transaction, plan, { signal, consumed: position === 0 ? consumed : undefined }),
@@ -58,4 +54,5 @@ export async function runMoves(transaction: Transaction, plans: MovePlan[], opti
   await allSettled(plans.map(({ scan, target }) => moveHead(scan.checkout, scan.work, target.work)));
   for (const plan of plans) await keepIgnoredInPlace(transaction, plan);
   for (const move of moves) await verifyTaken(move);
+  if (consumed && moves[0]) await touchLinked(moves[0]);
 }

@@ -18,7 +18,7 @@ import { allSettled } from '../system/promises';
 import { rename } from '../system/rename';
 import { inSlices } from '../system/slices';
 import { attributesAfter } from './conversions';
-import { type Difference, isPresent, isSubmodule } from './differences';
+import { isSubmodule } from './differences';
 import type { MovePlan } from './plan';
 
 /** A path that a move takes or places. A folder has no stamp. */
@@ -44,14 +44,10 @@ export const stagedFile = (stage: string, position: number) => fileAt(stage, `ne
 
 export const takenFile = (stage: string, position: number) => fileAt(stage, `old/${position}`);
 
-const largeFile = 16 * 1024 * 1024;
+const slowToCopy = 16 * 1024 * 1024;
 
-/**
- * A linked file keeps its old time, which could hide it from a build tool if it replaces another. But it costs nothing,
- * and a program that has it open, such as a server with its log or database, goes on writing to it.
- */
-const isWorthLinking = ({ now, wanted: { file } }: Difference) =>
-  file?.kind === 'file' && (file.size >= largeFile || (file.untracked === true && !isPresent(now, false)));
+/** Linking costs nothing, and a program that has the file open, as a server has its log, goes on writing to it. */
+const isWorthLinking = (file: WorkFile) => file.kind === 'file' && (file.untracked === true || file.size >= slowToCopy);
 
 /** Files move by renaming, so the stage must share the checkout's file system. */
 function stageFolder({ root, gitDir }: Checkout): string {
@@ -98,10 +94,8 @@ async function writeIncoming(plan: MovePlan, stage: string, { consumed, signal }
     file && file.kind !== 'folder' ? { ...file, name: String(position) } : [],
   );
   const locate = (number: Name) => target.locate(incoming[Number(number)]?.name ?? '');
-  const isLeaving = (file: WorkFile) => {
-    const difference = incoming[Number(file.name)];
-    return difference !== undefined && consumed?.has(difference.name) === true && isWorthLinking(difference);
-  };
+  const isLeaving = (file: WorkFile) =>
+    isWorthLinking(file) && consumed?.has(incoming[Number(file.name)]?.name ?? '') === true;
   const copying = storeFiles(files, locate, folder, { signal, isLeaving });
 
   const fromGit = incoming.flatMap(({ name, wanted }, position) =>

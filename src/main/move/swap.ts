@@ -83,6 +83,15 @@ export async function verifyTaken({ plan, stage, taken }: StagedMove): Promise<v
   });
 }
 
+/** A linked file has its old time, which would hide it from a build tool. Its stamp is of no use after this. */
+export const touchLinked = ({ plan: { scan, incoming }, placed }: StagedMove) =>
+  inSlices(placed.entries(), ([position, [name, stamp]]) => {
+    const file = incoming[position]?.wanted.file;
+    // Git has recorded the time of one that matches the index.
+    if (file?.kind === 'file' && file.ino === stamp?.ino && !file.matchesIndex)
+      unlessAbsent(() => fs.lutimesSync(scan.locate(name), new Date(), new Date()));
+  });
+
 function foldersToKeep({ plan, taken, placed }: StagedMove, openFolders: string[]): Name[] {
   const { checkout, index } = plan.scan;
   const open = openFolders

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { folderMaker, passesLink } from '../capture/contents';
 import { pin } from '../capture/pins';
 import { walk } from '../capture/walk';
-import { cleanWork, sameStamp } from '../capture/work';
+import { cleanWork, type Stamp, sameStamp } from '../capture/work';
 import { findCheckout } from '../git/checkout';
 import { editIndex, type IndexEdit } from '../git/index-edit';
 import { indexPath, readIndex } from '../git/index-file';
@@ -14,6 +14,7 @@ import { branchTips, moveHead, readPosition } from '../git/refs';
 import { holderOf, listWorktrees } from '../git/worktree-list';
 import { keepRecovered } from '../journal/recovered';
 import { statePath } from '../storage/paths';
+import { copyIntoPlace } from '../system/copy';
 import { deleteTree, removeIfEmpty } from '../system/delete';
 import { isSameFile, lstat, unlessAbsent } from '../system/files';
 import { rename } from '../system/rename';
@@ -36,6 +37,10 @@ async function rescue(move: MoveRecord, position: number, name: Name): Promise<v
   await deleteTree(takenFile(stage, position));
 }
 
+/** What is in such a file is also in the checkout that it came from, whose move is undone first. */
+const isStillLinked = (stamp: Stamp | null, stat: fs.Stats | undefined) =>
+  stat?.isFile() && stat.ino === stamp?.ino && stat.nlink > 1;
+
 async function undoFiles(move: MoveRecord): Promise<void> {
   const { root } = move.checkout;
   await inSlices([...move.placed.entries()].reverse(), ([position, [name, stamp]]) => {
@@ -44,9 +49,7 @@ async function undoFiles(move: MoveRecord): Promise<void> {
     if (isSameFile(stagedFile(move.stage, position), fileAt(root, name)))
       unlessAbsent(() => fs.unlinkSync(stagedFile(move.stage, position)));
     const stat = lstat(fileAt(root, name));
-    // What was written to a linked file is also in the checkout that it came from, which has it back by now.
-    const isStillLinked = stat?.isFile() && stat.ino === stamp.ino && stat.nlink > 1;
-    if (isStillLinked || sameStamp(stamp, stat)) fs.unlinkSync(fileAt(root, name));
+    if (isStillLinked(stamp, stat) || sameStamp(stamp, stat)) fs.unlinkSync(fileAt(root, name));
   });
   pruneFolders(root, namesOf(move.placed), namesOf(move.taken).map(parentOf));
 
@@ -90,6 +93,10 @@ export async function undoMove(move: MoveRecord, owner: string): Promise<void> {
       await pin(rescueName(move), { ...cleanWork(checkout.repository, from), index: move.staged });
     for (const [number, [name]] of move.taken.entries())
       if (lstat(takenFile(move.stage, number))) await rescue(move, number, name);
+    for (const [name, stamp] of move.placed) {
+      const file = fileAt(checkout.root, name);
+      if (isStillLinked(stamp, lstat(file))) await copyIntoPlace(file, file);
+    }
     return;
   }
   await undoFiles(move);

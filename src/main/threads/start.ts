@@ -37,6 +37,7 @@ export async function startInNewWorktree(
       worktreeId: worktree.id,
       base: thread.base ?? base,
       appliedCaptureId: thread.appliedCaptureId ?? carriedId,
+      ...(carriedId && { carriedCaptureId: carriedId }),
       environment: worktree.environment,
       setup: environment?.hasSetup ? 'pending' : null,
     };

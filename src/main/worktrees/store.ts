@@ -25,6 +25,8 @@ const worktreeRecord = z.looseObject({
       snapshotId: z.nullable(z.string()),
     }),
   ),
+  /** The snapshot that it was restored from, until its setup script has succeeded. */
+  restoredFrom: z.optional(z.nullable(z.string())),
   /** Why the last attempt to remove it automatically was given up. */
   obstacle: z.optional(z.string()),
   /** The commit that Coppice last left it on. */

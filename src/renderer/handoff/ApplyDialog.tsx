@@ -1,7 +1,8 @@
 import type { Thread } from '../../shared/model';
+import { keptNotice } from '../../shared/text';
 import { call } from '../engine/client';
 import { useQuery, useTask } from '../engine/hooks';
-import { t, tn } from '../i18n';
+import { fromEngine, t, tn } from '../i18n';
 import { Button, FieldGroup, Steps, TaskDialog, toast } from '../ui';
 import { openHandoff } from './actions';
 import { Blocker } from './Blocker';
@@ -11,7 +12,7 @@ export function ApplyDialog({ thread, onClose }: { thread: Thread; onClose(): vo
   const { id } = thread;
   const preview = useQuery('handoff.apply', { id, dryRun: true });
   const task = useTask();
-  const files = preview.data?.files;
+  const { files, kept = [] } = preview.data ?? {};
   const error = preview.error ?? task.error;
 
   const apply = () =>
@@ -51,6 +52,7 @@ export function ApplyDialog({ thread, onClose }: { thread: Thread; onClose(): vo
           <FileList files={files.map((path) => ({ path }))} count={files.length} />
         </FieldGroup>
       )}
+      {kept.length > 0 && <p className="wrap-anywhere text-muted">{fromEngine(keptNotice(kept))}</p>}
       {task.busy && <Steps steps={task.steps} log={task.log} />}
     </TaskDialog>
   );

@@ -60,12 +60,19 @@ const request = {
   noSetup: z.optional(z.boolean()),
 };
 
+export interface Applied {
+  /** Those that change in Local. */
+  files: string[];
+  /** Those where the thread has dropped the user's own changes, which Local keeps. */
+  kept: string[];
+}
+
 export const handoff = {
   /** Changes nothing. Rejects when there is nothing to plan from, such as during a merge. */
   plan: returning<HandoffPlan>().from(request),
   run: returning<Thread>().from(request),
   /** Merges the thread's changes into Local's files. */
-  apply: returning<{ thread: Thread; files: string[] }>().from({ id, dryRun: z.optional(z.boolean()) }),
+  apply: returning<{ thread: Thread } & Applied>().from({ id, dryRun: z.optional(z.boolean()) }),
   /** Newest first. */
   setAsides: returning<SetAside[]>().from({}),
   /** With `branch`, the work returns on a new branch at its own commit, which cannot conflict. */

@@ -235,3 +235,14 @@ test("a moved project is recognised after its first thread's commit is gone, and
   expect((await refusal(locate(w.repository('other')))).code).toBe('not_a_repository');
   expect((await locate(moved)).path).toBe(moved);
 });
+
+test('what the user has undone since an apply stays undone after a deleted worktree is back', async () => {
+  const w = engineWorld();
+  const { id, cwd } = await w.start();
+  write(cwd, { 'debug.js': 'thread' });
+  await apply(id);
+  remove(w.local, 'debug.js');
+  remove(cwd);
+  await restore(id);
+  expect([read(cwd, 'debug.js'), (await apply(id)).files]).toEqual(['thread', []]);
+});

@@ -236,19 +236,40 @@ test.each(['git add -A; git commit -qm Cleaned', 'git worktree remove --force "$
   },
 );
 
-test('settings that the setup script rewrites are put back, and its other changes are named', async () => {
+test('settings that the setup script replaces with a template are put back, and its other changes are named', async () => {
   const w = engineWorld();
-  withScript(w, 'setup', 'echo template > .env; ln -sf ../a.txt src/.env; printf "migrated\\0" > app.db');
+  withScript(
+    w,
+    'setup',
+    'cp a.txt .env; echo PORT=1 >> .env; cp b.txt keys.db; ln -sf ../a.txt src/.env; echo migrated > app.db',
+  );
   const { id, cwd } = w.cli('new', '--agent', 'shell', '-C', w.local);
   fs.rmSync(path.join(cwd, 'src/.env'));
-  write(cwd, { '.env': 'mine', 'src/.env': 'also mine', 'app.db': 'rows\0' });
+  write(cwd, { '.env': 'mine', 'src/.env': 'also mine', 'keys.db': 'keys', 'app.db': 'rows' });
   await archive(id);
   w.cli('restore', id);
-  const now = ['.env', 'src/.env', 'a.txt', 'app.db'].map((name) => read(cwd, name));
-  expect(now).toEqual(['mine', 'also mine', 'a.txt\n', 'migrated\0']);
+  const now = ['.env', 'src/.env', 'keys.db', 'a.txt', 'app.db'].map((name) => read(cwd, name));
+  expect(now).toEqual(['mine', 'also mine', 'keys', 'a.txt\n', 'migrated\n']);
   const [rewritten, changed] = (await items({ id }, 'notice')).slice(-2).map(({ text }) => text);
-  expect(read(/rewrote \.env, src\/\.env.* is in (.*)\.$/.exec(rewritten)[1], '.env')).toBe('template\n');
-  expect(read(/changed app\.db\. The restored version is in (.*)\.$/.exec(changed)[1], 'app.db')).toBe('rows\0');
+  expect(read(/rewrote \.env, keys\.db, src\/\.env.* is in (.*)\.$/.exec(rewritten)[1], '.env')).toBe(
+    'a.txt\nPORT=1\n',
+  );
+  expect(read(/changed app\.db\. The restored version is in (.*)\.$/.exec(changed)[1], 'app.db')).toBe('rows');
+});
+
+test('they are put back after a Retry too, but not once the script has succeeded', async () => {
+  const w = engineWorld();
+  withScript(w, 'setup', 'test ! -e "$HOME/offline"; echo template > .env');
+  const { id, cwd } = w.cli('new', '--agent', 'shell', '-C', w.local);
+  write(cwd, { '.env': 'mine' });
+  await archive(id);
+  write(w.root, { offline: '' });
+  expect(w.tryCli('restore', id).value.error.code).toBe('setup_failed');
+  fs.rmSync(path.join(w.root, 'offline'));
+  for (const expected of ['mine', 'template\n']) {
+    w.cli('setup', id);
+    expect(read(cwd, '.env')).toBe(expected);
+  }
 });
 
 test('a snapshot whose manifest was cut short is reported, and restores from its pin and its files', async () => {

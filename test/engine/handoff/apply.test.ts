@@ -230,6 +230,42 @@ test.each([
   expect((await items({ id }, 'notice')).at(-1).text).toContain('lines.txt, mine.txt, vendor/lib/a.txt');
 });
 
+test.each([
+  ['within their file', { 'lines.txt': `${numberedLines}helper()\n` }],
+  ['to another file', { 'lines.txt': numberedLines, 'helper.js': '  helper()\n' }],
+])("the user's lines are not doubled when the thread moves them %s", async (_name, moved) => {
+  const w = engineWorld();
+  edit(w.local, 'line 5\n', 'line 5\nhelper()\n');
+  const { id, cwd } = await w.start();
+  write(cwd, moved);
+  expect((await apply(id)).kept).toEqual([]);
+  expect(filesIn(w.local)).toEqual(filesIn(cwd));
+});
+
+test("an edit beside the user's stashed lines is a conflict, and their return is no change", async () => {
+  const w = engineWorld();
+  write(w.local, { 'lines.txt': numberedLines.replace(/^line (1|19)$/gm, 'mine $1'), 'mine.txt': 'mine' });
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'stash', '--quiet', '--include-untracked');
+  edit(cwd, 'line 20\n', 'thread\n');
+  expect(await refusal(apply(id))).toMatchObject({ code: 'conflict', files: ['lines.txt'] });
+
+  w.git(cwd, 'checkout', '--quiet', '.');
+  expect(await apply(id)).toMatchObject({ files: [], kept: ['lines.txt', 'mine.txt'] });
+  w.git(w.local, 'stash', '--quiet', '--include-untracked');
+  w.git(cwd, 'stash', 'apply', '--quiet', 'stash@{1}');
+  expect([(await apply(id)).files, w.status(w.local)]).toEqual([[], []]);
+});
+
+test('a file that the thread takes out of the commit that it started on is deleted', async () => {
+  const w = engineWorld();
+  w.commit(w.local, { 'secret.key': 'secret', 'tax.txt': 'tax' });
+  const { id, cwd } = await w.start();
+  w.git(cwd, 'rm', '--quiet', 'secret.key');
+  w.git(cwd, 'commit', '--quiet', '--amend', '--no-edit');
+  expect((await apply(id)).files).toEqual(['secret.key']);
+});
+
 test("a thread that goes on from the user's lines does change them", async () => {
   const w = engineWorld();
   w.commit(w.local, { '.gitattributes': '*.txt merge=union\n' });

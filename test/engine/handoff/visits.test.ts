@@ -108,7 +108,10 @@ test('a program that has an untracked file open goes on writing to it after a ha
   const { id, cwd } = await w.start();
   const log = fs.openSync(path.join(cwd, 'server.log'), 'a');
   fs.writeSync(log, 'before\n');
+  fs.futimesSync(log, 1, 1);
   await toLocal(id);
+  // A build tool must see that the file is new here.
+  expect(fs.statSync(path.join(w.local, 'server.log')).mtimeMs).toBeGreaterThan(1000);
   fs.writeSync(log, 'in Local\n');
   await toWorktree(id);
   fs.writeSync(log, 'back\n');

@@ -103,6 +103,8 @@ test('edits and commits made between a crash and the next start are kept', { tim
     expect(await recoverAbandoned()).toEqual([]);
     for (const folder of folders)
       expect([read(folder, 'after.txt'), read(folder, 'b.txt').slice(-7)], `step ${at}`).toEqual(['after', '<after>']);
+    for (const folder of folders.filter((each) => exists(each, 'thread.bin')))
+      expect(fs.statSync(path.join(folder, 'thread.bin')).nlink, `step ${at}`).toBe(1);
     if (at % 2) expect(w.git(w.local, 'ls-files', 'after.txt'), `step ${at}`).toBe('after.txt');
     if (at % 4 === 1) expect(w.git(w.local, 'log', '-1', '--format=%s')).toBe('After the crash');
     for (const text of ['mine edited after staging', 'thread edited after staging', 'mine staged', 'thread staged']) {
