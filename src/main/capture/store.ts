@@ -9,7 +9,7 @@ import { formatVersion, orDamage, readJson, writeJson } from '../storage/json-fi
 import { statePath } from '../storage/paths';
 import { tryLink } from '../system/copy';
 import { deleteTree } from '../system/delete';
-import { isInside, isReadable, listFolder, lstat, makePrivateFolder } from '../system/files';
+import { flushFile, isInside, isReadable, listFolder, lstat, makePrivateFolder } from '../system/files';
 import { allSettled } from '../system/promises';
 import { inSlices } from '../system/slices';
 import { changedMeanwhile } from './changed';
@@ -91,11 +91,16 @@ export async function saveCapture(
 ): Promise<Capture> {
   const createdAt = Date.now();
   // The manifest comes first, because it names the repositories whose pins a later drop must remove.
-  writeJson(captureFolder(id, 'capture.json'), { version: formatVersion, createdAt, work }, { compact: true });
+  writeJson(
+    captureFolder(id, 'capture.json'),
+    { version: formatVersion, createdAt, work },
+    { compact: true, flush: false },
+  );
   const pins = withSubmodules(work).map((inner) => pin(id, inner, inner === work ? options.alsoKeep : []));
   options.whilePinning?.(allSettled(pins));
   await allSettled([
     ...(options.whilePinning ? [] : pins),
+    flushFile(captureFolder(id, 'capture.json')),
     storeFiles(allFiles(work), locate, captureFolder(id, 'files'), options),
   ]);
   return { id, createdAt, ...sourceIn(captureFolder(id, 'files'), work) };

@@ -1,5 +1,7 @@
 // Splices entries into an index. Git would re-read and re-sort every entry, and needs a run for each kind of flag.
-import type fs from 'node:fs';
+import fs from 'node:fs';
+import { promisify } from 'node:util';
+import { allSettled } from '../system/promises';
 import { type Entry, field, flag, headerLength, type IndexFile, longName } from './index-file';
 import { foldersAbove, type Name } from './names';
 
@@ -63,8 +65,8 @@ function invalidateTrees(trees: Buffer, stale: Set<Name>, hashLength: number): B
   return [header, body];
 }
 
-/** The bytes of the edited index, in pieces. Caches other than the trees are dropped; Git rebuilds them. */
-export async function editIndex(index: IndexFile, edits: Map<Name, IndexEdit>): Promise<Buffer[]> {
+/** The bytes of the edited index without its checksum, in pieces. */
+function editIndex(index: IndexFile, edits: Map<Name, IndexEdit>): Buffer[] {
   const header = Buffer.alloc(headerLength);
   const pieces: Buffer[] = [header];
   const stale = new Set<Name>();
@@ -95,7 +97,24 @@ export async function editIndex(index: IndexFile, edits: Map<Name, IndexEdit>): 
   header.write('DIRC');
   header.writeUInt32BE(extended || index.flagged.length > 0 ? 3 : 2, 4);
   header.writeUInt32BE(count, 8);
-  const hash = (await import('node:crypto')).createHash(index.hashLength === 32 ? 'sha256' : 'sha1');
-  for (const piece of pieces) hash.update(piece);
-  return [...pieces, hash.digest()];
+  return pieces;
+}
+
+/** Writes the edited index as another file. Caches other than the trees are dropped; Git rebuilds them. */
+export async function writeIndex(file: string, index: IndexFile, edits: Map<Name, IndexEdit>): Promise<void> {
+  const pieces = editIndex(index, edits);
+  const descriptor = fs.openSync(file, 'w');
+  async function checksum(): Promise<Buffer> {
+    const hash = (await import('node:crypto')).createHash(index.hashLength === 32 ? 'sha256' : 'sha1');
+    for (const piece of pieces) hash.update(piece);
+    return hash.digest();
+  }
+  try {
+    // Another thread writes while this one hashes. What a full disk cuts short is written again, to get the error.
+    const [{ bytesWritten }, last] = await allSettled([promisify(fs.writev)(descriptor, pieces), checksum()]);
+    const isWhole = bytesWritten === pieces.reduce((sum, { length }) => sum + length, 0);
+    fs.writeFileSync(descriptor, isWhole ? last : Buffer.concat([...pieces, last]).subarray(bytesWritten));
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }

@@ -1,6 +1,7 @@
 // Reads Git's index (gitformat-index). Asking Git for the same facts costs a process and megabytes of text per scan.
 import fs from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { CoppiceError } from '../../shared/errors';
 import { scratchFile } from '../storage/scratch';
 import { linkOrCopy } from '../system/copy';
@@ -163,7 +164,7 @@ function damagedIndex(checkout: Checkout): CoppiceError {
 /** `stat` is the index as it was before the caller asked Git anything about it. */
 export async function readIndex(checkout: Checkout, hashLength: number, stat = lstat(indexPath(checkout))) {
   if (!stat) return emptyIndex(hashLength);
-  const bytes = fs.readFileSync(indexPath(checkout));
+  const bytes = await promisify(fs.readFile)(indexPath(checkout));
   if (bytes.length < headerLength + hashLength || bytes.toString('latin1', 0, 4) !== 'DIRC')
     throw damagedIndex(checkout);
   const origin = { stat, version: bytes.readUInt32BE(4) };

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { scratchFile } from '../storage/scratch';
 import type { Checkout } from './checkout';
-import { editIndex } from './index-edit';
+import { writeIndex } from './index-edit';
 import { type Entry, emptyIndex, modes } from './index-file';
 import { type Name, nulSeparated } from './names';
 import { type GitOptions, gitFields } from './run';
@@ -15,7 +15,7 @@ export async function askAbout(checkout: Checkout, entries: Entries, args: strin
   const file = scratchFile();
   try {
     // To Git, a missing index is an empty one.
-    if (first) fs.writeFileSync(file, Buffer.concat(await editIndex(emptyIndex(first.oid.length / 2), edits)));
+    if (first) await writeIndex(file, emptyIndex(first.oid.length / 2), edits);
     const config = { 'core.sparseCheckout': 'false', ...options.config };
     return await gitFields(checkout.root, args, { ...options, config, env: { ...options.env, GIT_INDEX_FILE: file } });
   } finally {

@@ -8,7 +8,8 @@ import { newId } from '../storage/ids';
 import { formatVersion } from '../storage/json-file';
 import { tryLockFile } from '../storage/locks';
 import { statePath } from '../storage/paths';
-import { makePrivateFolder } from '../system/files';
+import { flush, makePrivateFolder } from '../system/files';
+import { allSettled } from '../system/promises';
 import { gitLockOf, removeJournal, repositoryKey } from './recover';
 import { runStep, type Step } from './steps';
 
@@ -22,7 +23,10 @@ export async function settle(id: string, lines: JournalLine[]): Promise<void> {
   const steps =
     committed?.toSorted((a, b) => urgency(b) - urgency(a)) ??
     lines.flatMap((line) => ('undo' in line ? [line.undo] : [])).reverse();
-  for (const step of steps) await runStep(step, id);
+  // After a commit these only free space, so they need not wait for each other.
+  const deletions: Step[] = committed ? steps.filter((step) => step.do === 'delete') : [];
+  for (const step of steps) if (!deletions.includes(step)) await runStep(step, id);
+  await allSettled(deletions.map((step) => runStep(step, id)));
 }
 
 export class Transaction {
@@ -61,8 +65,8 @@ export class Transaction {
   }
 
   /** Makes the journal survive a power cut. */
-  flush(): void {
-    if (this.descriptor !== undefined) fs.fdatasyncSync(this.descriptor);
+  async flush(): Promise<void> {
+    if (this.descriptor !== undefined) await flush(this.descriptor);
   }
 
   private append(line: JournalLine): void {
@@ -85,7 +89,7 @@ export class Transaction {
       const result = await action(this).finally(() => Promise.allSettled(this.tasks));
       await Promise.all(this.tasks);
       this.append({ commit: [...this.effects, ...this.cleanups] });
-      this.flush();
+      await this.flush();
       return result;
     } finally {
       await this.finish();

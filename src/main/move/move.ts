@@ -44,7 +44,7 @@ export async function runMoves(transaction: Transaction, plans: MovePlan[], opti
   if (branch && !branch.from) transaction.onUndo({ do: 'undoBranch', checkout, ...branch });
   for (const move of moves) recordMove(transaction, move, group);
   if (branch?.from) transaction.onUndo({ do: 'undoBranch', checkout, ...branch });
-  transaction.flush();
+  await transaction.flush();
 
   if (branch) await updateBranch(checkout, branch.name, branch.from, branch.to);
   for (const move of moves) {

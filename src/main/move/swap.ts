@@ -7,7 +7,7 @@ import { changedMeanwhile } from '../capture/changed';
 import { displayPath, folderMaker } from '../capture/contents';
 import { type IndexChange, sameBlob, sameStamp } from '../capture/work';
 import type { Checkout } from '../git/checkout';
-import { editIndex, type IndexEdit } from '../git/index-edit';
+import { type IndexEdit, writeIndex } from '../git/index-edit';
 import { type Entry, field, indexPath } from '../git/index-file';
 import { fileAt, type Name, nameIn, parentOf } from '../git/names';
 import { runGit } from '../git/run';
@@ -147,12 +147,7 @@ async function swapIndex(move: StagedMove): Promise<void> {
   const edits = await indexEdits(move);
   if (edits.size === 0) return;
   const next = sideIndex({ checkout, stage: move.stage }, 'new');
-  const descriptor = fs.openSync(next, 'wx');
-  try {
-    for (const piece of coalesce(await editIndex(index, edits))) fs.writeFileSync(descriptor, piece);
-  } finally {
-    fs.closeSync(descriptor);
-  }
+  await writeIndex(next, index, edits);
   if (index.origin) {
     const { atime, mtime, mode } = index.origin.stat;
     fs.chmodSync(next, mode);
@@ -164,9 +159,6 @@ async function swapIndex(move: StagedMove): Promise<void> {
   }
   rename(next, indexPath(checkout));
 }
-
-/** Few large pieces are written as they are; many small ones are quicker as one. */
-const coalesce = (pieces: Buffer[]) => (pieces.length > 500 ? [Buffer.concat(pieces)] : pieces);
 
 /** `openFolders` are kept even when they end up empty, because a project or a shell is in them. */
 export async function swap(move: StagedMove, openFolders: string[]): Promise<void> {

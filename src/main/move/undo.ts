@@ -7,7 +7,7 @@ import { pin } from '../capture/pins';
 import { walk } from '../capture/walk';
 import { cleanWork, type Stamp, sameStamp } from '../capture/work';
 import { findCheckout } from '../git/checkout';
-import { editIndex, type IndexEdit } from '../git/index-edit';
+import { type IndexEdit, writeIndex } from '../git/index-edit';
 import { indexPath, readIndex } from '../git/index-file';
 import { fileAt, type Name, parentOf } from '../git/names';
 import { branchTips, moveHead, readPosition } from '../git/refs';
@@ -74,7 +74,7 @@ async function undoIndex(move: MoveRecord, owner: string): Promise<void> {
   const edits = new Map<Name, IndexEdit>();
   for (const [name, before, after] of move.entries)
     if (sameEntry(index.find(name), after)) edits.set(name, { entry: before });
-  fs.writeFileSync(next, Buffer.concat(await editIndex(index, edits)));
+  await writeIndex(next, index, edits);
   rename(next, old);
   rename(old, indexPath(checkout));
 }

@@ -40,12 +40,12 @@ export function orDamage<T>(read: () => T): T | CoppiceError {
   }
 }
 
-/** Readers see the old content or the new, also after a crash. */
-export function writeJson(file: string, value: unknown, { compact = false } = {}): void {
+/** Readers see the old content or the new, also after a crash. Without `flush`, not after a power cut. */
+export function writeJson(file: string, value: unknown, { compact = false, flush = true } = {}): void {
   makePrivateFolder(path.dirname(file));
   const temporary = `${file}.${newId(6)}.tmp`;
   try {
-    fs.writeFileSync(temporary, `${JSON.stringify(value, null, compact ? 0 : 2)}\n`, { mode: 0o600, flush: true });
+    fs.writeFileSync(temporary, `${JSON.stringify(value, null, compact ? 0 : 2)}\n`, { mode: 0o600, flush });
     rename(temporary, file);
   } catch (error) {
     fs.rmSync(temporary, { force: true });

@@ -4,7 +4,7 @@ import { newId } from '../storage/ids';
 import { rename } from './rename';
 
 /** From this size on, a copy leaves the thread that serves the window. */
-const largeFile = 1024 * 1024;
+export const largeFile = 1024 * 1024;
 
 const cloneIfPossible = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;
 

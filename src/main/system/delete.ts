@@ -1,5 +1,7 @@
 import fs from 'node:fs';
+import { promisify } from 'node:util';
 import { hasCode } from '../../shared/errors';
+import { largeFile } from './copy';
 import { lstat, unlessAbsent } from './files';
 import { inSlices } from './slices';
 
@@ -17,7 +19,10 @@ function* deletions(file: Buffer, isFolder: boolean): Generator<() => void> {
 /** Deletes a file or folder of Coppice's own. Links and junctions are removed, never entered. */
 export async function deleteTree(file: string | Buffer): Promise<void> {
   const stat = lstat(file);
-  if (stat) await inSlices(deletions(Buffer.from(file), stat.isDirectory()), unlessAbsent);
+  // Freeing a large file takes long enough to be left to another thread.
+  if (stat?.isFile() && stat.size >= largeFile)
+    await promisify(fs.unlink)(file).catch((error) => hasCode(error, 'ENOENT') || Promise.reject(error));
+  else if (stat) await inSlices(deletions(Buffer.from(file), stat.isDirectory()), unlessAbsent);
 }
 
 /** False if the folder is still there. */

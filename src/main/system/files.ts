@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { hasCode } from '../../shared/errors';
 
 /** Runs a file operation, and gives undefined if the path does not exist. */
@@ -25,6 +26,14 @@ const ifPresent = <T>(file: fs.PathLike, read: () => T) =>
   unlessAbsent(() => fs.statSync(file, { throwIfNoEntry: false }) && read());
 
 export const readIfPresent = (file: fs.PathLike) => ifPresent(file, () => fs.readFileSync(file));
+
+/** Waits for the disk on another thread than the window's. */
+export const flush = (descriptor: number) => promisify(fs.fdatasync)(descriptor);
+
+export async function flushFile(file: string): Promise<void> {
+  const descriptor = fs.openSync(file, 'r+');
+  await flush(descriptor).finally(() => fs.closeSync(descriptor));
+}
 
 export const listFolder = (folder: string) => ifPresent(folder, () => fs.readdirSync(folder)) ?? [];
 

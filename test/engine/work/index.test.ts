@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openCheckout } from '../../../src/main/git/checkout';
-import { editIndex } from '../../../src/main/git/index-edit';
+import { writeIndex } from '../../../src/main/git/index-edit';
 import { indexPath, modes, readIndex } from '../../../src/main/git/index-file';
 import { engineWorld } from '../../support/engine';
 
@@ -29,7 +28,7 @@ test('Git reads an edited index as the entries that were put in it, and writes t
 
   const property = fc.asyncProperty(fc.array(fc.tuple(name, edit), { maxLength: 8 }), async (changes) => {
     const edits = new Map(changes.map(([file, entry]) => [file, { entry: entry && { ...entry, oid } }]));
-    fs.writeFileSync(indexPath(checkout), Buffer.concat(await editIndex(await readIndex(checkout, 20), edits)));
+    await writeIndex(indexPath(checkout), await readIndex(checkout, 20), edits);
     for (const [file, { entry }] of edits) {
       const tag = entry?.skipWorktree ? 'S' : 'H';
       if (entry)
