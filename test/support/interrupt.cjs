@@ -56,9 +56,22 @@ function counted(original) {
   };
 }
 
-for (const name of ['rename', 'link', 'unlink', 'symlink', 'copyFile', 'writeFile', 'rmdir', 'rm', 'utimes']) {
+for (const name of [
+  'rename',
+  'link',
+  'unlink',
+  'symlink',
+  'copyFile',
+  'writeFile',
+  'rmdir',
+  'rm',
+  'utimes',
+  'lutimes',
+]) {
   fs[`${name}Sync`] = counted(fs[`${name}Sync`]);
 }
+
+for (const name of ['writeFile', 'unlink']) fs[name] = counted(fs[name]);
 
 const { spawn } = childProcess;
 childProcess.spawn = (command, args, options) => {

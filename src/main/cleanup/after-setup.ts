@@ -2,38 +2,27 @@
 import fs from 'node:fs';
 import { nameSome } from '../../shared/text';
 import { readBasis } from '../capture/basis';
-import { describe, passesLink, sameContent } from '../capture/contents';
+import { describe, passesLink, sameContent, versionAt } from '../capture/contents';
 import { findCapture, storeFiles } from '../capture/store';
 import { namesIn } from '../capture/walk';
 import type { Source, WorkFile } from '../capture/work';
 import { findCheckout, openCheckout } from '../git/checkout';
-import { baseOf, fileAt, nameToText, parentOf } from '../git/names';
+import type { IndexFile } from '../git/index-file';
+import { baseOf, fileAt, type Name, nameToText, parentOf } from '../git/names';
 import { newId } from '../storage/ids';
 import { statePath } from '../storage/paths';
+import { withScratch } from '../storage/scratch';
 import { copyIntoPlace } from '../system/copy';
 import { lstat } from '../system/files';
 import { inSlices } from '../system/slices';
 
-/** A setup script that has run in a worktree that was restored from a snapshot. */
-interface SetupRun {
+/** A setup script, and the restored worktree that it runs in. */
+interface Setup {
   root: string;
   localRoot: string;
+  snapshotId: string;
   script: string;
-  startedAt: number;
-}
-
-type Restored = SetupRun & { snapshot: Source };
-
-async function findChanged({ root, snapshot, startedAt }: Restored): Promise<WorkFile[]> {
-  const changed: WorkFile[] = [];
-  await inSlices(snapshot.work.files, async (saved) => {
-    const file = fileAt(root, saved.name);
-    const content = saved.kind === 'file' && describe(file);
-    if (!content || (content.kind === 'file' && content.ctimeMs < startedAt - 20)) return;
-    if (!(await sameContent({ content, file }, { content: saved, file: snapshot.locate(saved.name) })))
-      changed.push(saved);
-  });
-  return changed;
+  warn(text: string): void;
 }
 
 const largestSettings = 256 * 1024;
@@ -45,61 +34,70 @@ function settingsIn(file: Buffer): string {
   return text.includes('\0') ? '' : text;
 }
 
-/**
- * Ignored settings that are now a link, that begin as Local's copy or a tracked file beside them does, or that are an
- * `.env` file which the script names. That leaves out what it generates or migrates, and what the user edits meanwhile.
- */
-async function replacedByTemplates(
-  { root, localRoot, script, snapshot }: Restored,
-  files: WorkFile[],
-): Promise<WorkFile[]> {
-  const { index } = await readBasis(openCheckout(root));
-  const replaced: WorkFile[] = [];
-  await inSlices(files, (saved) => {
-    const { name, untracked, incidental } = saved;
+/** The restored text files that are ignored, but lie among tracked ones. */
+async function findSettings(root: string, { work }: Source, index: IndexFile): Promise<Name[]> {
+  const names: Name[] = [];
+  await inSlices(work.files, ({ name, untracked, incidental }) => {
     const folder = parentOf(name);
-    const isAmongTracked = !folder || !index.below(`${folder}/`).next().done;
-    if (!untracked || !incidental || !isAmongTracked || passesLink(root, folder)) return;
-    const [mine, now] = [settingsIn(snapshot.locate(name)), settingsIn(fileAt(root, name))];
-    if (!mine || now.startsWith(mine)) return;
-    const beside = namesIn(root, folder).flatMap((other) => (index.find(other) ? fileAt(root, other) : []));
-    const templates = [fileAt(localRoot, name), ...beside].map(settingsIn).filter(Boolean);
-    const isNamed = baseOf(name).startsWith('.env') && script.includes(baseOf(name));
-    if (isNamed || lstat(fileAt(root, name))?.isSymbolicLink() || templates.some((text) => now.startsWith(text)))
-      replaced.push(saved);
+    const isAmongTracked = untracked && incidental && (!folder || !index.below(`${folder}/`).next().done);
+    if (isAmongTracked && settingsIn(fileAt(root, name))) names.push(name);
   });
-  return replaced;
+  return names;
 }
 
-/** Gives the folder that then has the script's versions. */
-async function putBack({ root, snapshot }: Restored, files: WorkFile[]): Promise<string> {
+function copyInto(folder: string, root: string, names: Name[]): Promise<void> {
+  const files = names.map((name): WorkFile => ({ name, ...versionAt(fileAt(root, name)).content }));
+  return storeFiles(files, (name) => fileAt(root, name), folder, {});
+}
+
+/** Not true of what the script generates or adjusts, nor of what the user edits while it runs. */
+function isOverwritten({ root, localRoot, script }: Setup, index: IndexFile, name: Name, mine: string): boolean {
+  const [folder, now] = [parentOf(name), settingsIn(fileAt(root, name))];
+  const stat = passesLink(root, folder) ? undefined : lstat(fileAt(root, name));
+  if (!stat || stat.isDirectory() || now.startsWith(mine)) return false;
+  const redirections = Array.from(script.matchAll(/(?<!>)>\s*["']?([^\s"';>]+)/g), ([, target = '']) => baseOf(target));
+  if (stat.isSymbolicLink() || (baseOf(name).startsWith('.env') && redirections.includes(baseOf(name)))) return true;
+  const beside = namesIn(root, folder).flatMap((other) => (index.find(other) ? fileAt(root, other) : []));
+  return [fileAt(localRoot, name), ...beside].some((template) => now.startsWith(settingsIn(template) || '\0'));
+}
+
+async function findChanged(root: string, { work, locate }: Source, since: number): Promise<Name[]> {
+  const changed: Name[] = [];
+  await inSlices(work.files, async (saved) => {
+    const file = fileAt(root, saved.name);
+    const content = saved.kind === 'file' && describe(file);
+    if (!content || (content.kind === 'file' && content.ctimeMs < since)) return;
+    if (!(await sameContent({ content, file }, { content: saved, file: locate(saved.name) }))) changed.push(saved.name);
+  });
+  return changed;
+}
+
+const named = (names: Name[]) => nameSome(names.map(nameToText));
+
+async function putBack({ root, warn }: Setup, names: Name[], from: string): Promise<void> {
+  if (names.length === 0) return;
   const folder = statePath('replaced', `setup-${newId()}`);
-  const current = files.map(
-    ({ name }): WorkFile => ({ name, ...(describe(fileAt(root, name)) ?? { kind: 'absent' }) }),
-  );
-  await storeFiles(current, (name) => fileAt(root, name), folder, { isLeaving: () => true });
-  await inSlices(files, ({ name }) => copyIntoPlace(snapshot.locate(name), fileAt(root, name)));
-  return folder;
+  await copyInto(folder, root, names);
+  await inSlices(names, (name) => copyIntoPlace(fileAt(from, name), fileAt(root, name)));
+  warn(`The setup script rewrote ${named(names)}, so yours was put back. The script's version is in ${folder}.`);
 }
 
-const named = (files: Iterable<WorkFile>) => nameSome(Array.from(files, ({ name }) => nameToText(name)));
-
-/** Gives what to tell the user. */
-export async function mendAfterSetup(run: SetupRun, snapshotId: string): Promise<string[]> {
+export async function keepRestoredThrough(setup: Setup, runScript: () => Promise<void>): Promise<void> {
+  const { root, snapshotId, warn } = setup;
   const snapshot = findCapture(snapshotId);
-  if (!snapshot || !findCheckout(run.root)) return [];
-  const restored = { ...run, snapshot };
-  const changed = await findChanged(restored);
-  const settings = new Set(changed.length > 0 ? await replacedByTemplates(restored, changed) : []);
-  const others = changed.filter((file) => !settings.has(file));
-  const warnings: string[] = [];
-  if (settings.size > 0) {
-    const folder = await putBack(restored, [...settings]);
-    warnings.push(
-      `The setup script rewrote ${named(settings)}, so yours was put back. The script's version is in ${folder}.`,
-    );
-  }
-  if (others.length > 0)
-    warnings.push(`The setup script changed ${named(others)}. The restored version is in ${snapshot.locate('')}.`);
-  return warnings;
+  if (!snapshot) return runScript();
+  const { index } = await readBasis(openCheckout(root));
+  const settings = await findSettings(root, snapshot, index);
+  await withScratch(async (mine) => {
+    await copyInto(mine, root, settings);
+    const since = Date.now() - 20;
+    await runScript().finally(async () => {
+      if (!findCheckout(root)) return;
+      const overwritten = settings.filter((name) => isOverwritten(setup, index, name, settingsIn(fileAt(mine, name))));
+      const others = (await findChanged(root, snapshot, since)).filter((name) => !overwritten.includes(name));
+      await putBack(setup, overwritten, mine);
+      if (others.length > 0)
+        warn(`The setup script changed ${named(others)}. The restored version is in ${snapshot.locate('')}.`);
+    });
+  });
 }

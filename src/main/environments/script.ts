@@ -57,19 +57,16 @@ async function setUpRestored(
   log: number,
   signal: AbortSignal,
 ) {
-  const { mendAfterSetup } = await import('../cleanup/after-setup');
+  const { keepRestoredThrough } = await import('../cleanup/after-setup');
   const project = sourceProject(worktree);
-  const run = { root: worktree.path, localRoot: project.root ?? project.path, script, startedAt: Date.now() };
-  try {
-    await execute(script, worktree, log, signal);
-    worktrees.update(worktree.id, { restoredFrom: null });
-  } finally {
-    const own = (await threads.mentioning(worktree.id)).filter(({ worktreeId }) => worktreeId === worktree.id);
-    for (const warning of await mendAfterSetup(run, snapshotId)) {
-      fs.writeSync(log, `${warning}\n`);
-      for (const { id } of own) appendNotice(id, 'warning', warning);
-    }
+  const own = (await threads.mentioning(worktree.id)).filter(({ worktreeId }) => worktreeId === worktree.id);
+  function warn(text: string): void {
+    fs.writeSync(log, `${text}\n`);
+    for (const { id } of own) appendNotice(id, 'warning', text);
   }
+  const setup = { root: worktree.path, localRoot: project.root ?? project.path, snapshotId, script, warn };
+  await keepRestoredThrough(setup, () => execute(script, worktree, log, signal));
+  worktrees.update(worktree.id, { restoredFrom: null });
 }
 
 /** Starts an empty log at once. Runs the worktree's script as it now reads in Local, if that text is approved. */

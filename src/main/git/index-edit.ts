@@ -65,8 +65,8 @@ function invalidateTrees(trees: Buffer, stale: Set<Name>, hashLength: number): B
   return [header, body];
 }
 
-/** The bytes of the edited index without its checksum, in pieces. */
-function editIndex(index: IndexFile, edits: Map<Name, IndexEdit>): Buffer[] {
+/** The bytes of the edited index, without its checksum. */
+function editIndex(index: IndexFile, edits: Map<Name, IndexEdit>): Buffer {
   const header = Buffer.alloc(headerLength);
   const pieces: Buffer[] = [header];
   const stale = new Set<Name>();
@@ -97,23 +97,19 @@ function editIndex(index: IndexFile, edits: Map<Name, IndexEdit>): Buffer[] {
   header.write('DIRC');
   header.writeUInt32BE(extended || index.flagged.length > 0 ? 3 : 2, 4);
   header.writeUInt32BE(count, 8);
-  return pieces;
+  return Buffer.concat(pieces);
 }
 
 /** Writes the edited index as another file. Caches other than the trees are dropped; Git rebuilds them. */
 export async function writeIndex(file: string, index: IndexFile, edits: Map<Name, IndexEdit>): Promise<void> {
-  const pieces = editIndex(index, edits);
+  const bytes = editIndex(index, edits);
+  const algorithm = index.hashLength === 32 ? 'sha256' : 'sha1';
+  const checksum = async () => (await import('node:crypto')).createHash(algorithm).update(bytes).digest();
   const descriptor = fs.openSync(file, 'w');
-  async function checksum(): Promise<Buffer> {
-    const hash = (await import('node:crypto')).createHash(index.hashLength === 32 ? 'sha256' : 'sha1');
-    for (const piece of pieces) hash.update(piece);
-    return hash.digest();
-  }
   try {
-    // Another thread writes while this one hashes. What a full disk cuts short is written again, to get the error.
-    const [{ bytesWritten }, last] = await allSettled([promisify(fs.writev)(descriptor, pieces), checksum()]);
-    const isWhole = bytesWritten === pieces.reduce((sum, { length }) => sum + length, 0);
-    fs.writeFileSync(descriptor, isWhole ? last : Buffer.concat([...pieces, last]).subarray(bytesWritten));
+    // Another thread writes while this one hashes.
+    const [, ending] = await allSettled([promisify(fs.writeFile)(descriptor, bytes), checksum()]);
+    fs.writeFileSync(descriptor, ending);
   } finally {
     fs.closeSync(descriptor);
   }

@@ -5,7 +5,7 @@ import { findCapture } from '../capture/store';
 import { cleanSource, type Source } from '../capture/work';
 import { isWithin, type Name } from '../git/names';
 import { findCommit, isAncestor, mergeBase } from '../git/refs';
-import { uncommittedSince } from '../merge/given';
+import { uncommittedSince } from '../merge/gifts';
 import { ontoCommit } from '../merge/onto-commit';
 import type { Earlier } from '../merge/own-files';
 import type { ThreadRecord } from '../threads/store';

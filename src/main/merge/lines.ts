@@ -1,33 +1,45 @@
 // Tells from lines alone whether a file still has a change, wherever a formatter or a refactoring has put them.
 
-/** How often each line occurs, without its indentation. Blank lines say nothing. */
-export type Lines = Map<string, number>;
+/** How often each occurs. */
+export type Counts = Map<string, number>;
 
-export function countLines(text: string): Lines {
-  const lines: Lines = new Map();
-  for (const line of text.split('\n').map((raw) => raw.trim())) if (line) lines.set(line, (lines.get(line) ?? 0) + 1);
-  return lines;
+/** Without indentation. Blank lines say nothing. */
+export const splitLines = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
+
+export function countOf(items: string[]): Counts {
+  const counts: Counts = new Map();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
 }
 
-export function linesBeyond(lines: Lines, others: Lines): Lines {
-  const surplus = Array.from(lines, ([line, count]): [string, number] => [line, count - (others.get(line) ?? 0)]);
-  return new Map(surplus.filter(([, count]) => count > 0));
+function surplus(counts: Counts, others: Counts): string[] {
+  return [...counts].flatMap(([item, count]) => Array(Math.max(0, count - (others.get(item) ?? 0))).fill(item));
 }
 
-const weightOf = (lines: Lines) => [...lines].reduce((sum, [line, count]) => sum + line.length * count, 0);
+export const linesBeyond = (lines: string[], others: string[]) => surplus(countOf(lines), countOf(others));
 
 /** By characters, so that a brace counts for little. */
-const shareIn = (part: Lines, whole: Lines) => 1 - weightOf(linesBeyond(part, whole)) / (weightOf(part) || Infinity);
-
-/** Below this share, lines that a change added and that are still there are a coincidence. */
-const coincidence = 0.2;
-
-/** Whether `now` has gone back from `after` to `before`. Undefined where the change removed no line that could be back. */
-export function hasGoneBack(before: Lines, after: Lines, now: Lines): boolean | undefined {
-  const [added, removed] = [linesBeyond(after, before), linesBeyond(before, after)];
-  if (added.size > 0 && shareIn(added, linesBeyond(now, before)) > coincidence) return false;
-  return removed.size > 0 ? shareIn(removed, linesBeyond(now, after)) >= 0.5 : undefined;
+function shareAmong(lines: string[], others: Counts): number {
+  const length = lines.join('').length;
+  return length && 1 - surplus(countOf(lines), others).join('').length / length;
 }
 
-export const areAmong = (added: Lines, newLines: Lines) =>
-  added.size > 0 && shareIn(added, newLines) >= 1 - coincidence;
+/** Each line with the one after it. A change parts some of these pairs, even if it only adds lines. */
+const seamsOf = (lines: string[]) => ['', ...lines].map((line, at) => `${line}\n${lines[at] ?? ''}`);
+
+/** Up to this share, lines that a change added and that are still there are a coincidence. */
+const coincidence = 0.2;
+
+/** `replaced` means that other lines are in its place. */
+export type Fate = 'kept' | 'dropped' | 'replaced';
+
+/** What has become, in `now`, of the change from `before` to `after`. */
+export function fateOf(before: string[], after: string[], now: string[]): Fate {
+  const added = linesBeyond(after, before);
+  if (shareAmong(added, countOf(linesBeyond(now, before))) > coincidence) return 'kept';
+  const parted = linesBeyond(seamsOf(before), seamsOf(after));
+  const stillParted = linesBeyond(parted, linesBeyond(seamsOf(now), seamsOf(after)));
+  return parted.length > 0 && stillParted.length <= parted.length / 2 ? 'dropped' : 'replaced';
+}
+
+export const areAmong = (lines: string[], others: Counts) => shareAmong(lines, others) >= 1 - coincidence;

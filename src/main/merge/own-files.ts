@@ -4,8 +4,9 @@ import { byName, type Source, type WorkFile } from '../capture/work';
 import type { Name } from '../git/names';
 import { type Difference, findDifferences, isPresent } from '../move/differences';
 import { inSlices } from '../system/slices';
+import { basesWithoutDropped } from './dropped';
 import { absent, mergeVersions, type Sides, sameVersion } from './files';
-import { allowForGifts, type Changes } from './given';
+import type { Change } from './gifts';
 import { findRenames } from './renames';
 import { baseVersions, liveVersions } from './versions';
 
@@ -105,16 +106,16 @@ export async function mergeOwnFiles(
   };
   const { files, located, conflicts } = merge;
 
-  const changedFrom: Changes = new Map();
+  const changedFrom = new Map<Name, Change>();
   await inSlices(differences, async ({ name, now, wanted }) => {
     const earlier = baseOf(name);
     if (now.file?.kind === 'folder' && !wanted.file && oursOf(name) === absent) return files.set(name, now.file);
     // A file that the thread has come to ignore is not deleted, and what is in it now is private.
     const isIgnored = !now.entry && !now.file && theirsOf(name) !== absent;
     if (!isIgnored && !(await sameVersion(earlier, theirsOf(name))))
-      changedFrom.set(name, { base: earlier, theirs: theirsOf(name) });
+      changedFrom.set(name, { base: earlier, now: theirsOf(name) });
   });
-  const { bases, dropped } = await allowForGifts(from, given, changedFrom, scratch);
+  const bases = await basesWithoutDropped(from, given, changedFrom, scratch);
 
   await inSlices(withoutRefreshedIndexes([...changedFrom.keys()]), async (name) => {
     const [earlier, there] = [bases.get(name) ?? baseOf(name), oursOf(name)];
@@ -132,9 +133,6 @@ export async function mergeOwnFiles(
   await followRenames(merge, 'theirs', base);
   await followRenames(merge, 'ours', base);
   const kept: Name[] = [];
-  await inSlices(
-    dropped,
-    async (name) => (await sameVersion(bases.get(name) ?? absent, oursOf(name))) || kept.push(name),
-  );
+  await inSlices(bases, async ([name, without]) => (await sameVersion(without, oursOf(name))) || kept.push(name));
   return { files: [...files.values()], located, changed: [...located.keys()], conflicts: [...conflicts.keys()], kept };
 }

@@ -2,6 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
+import { hasCode } from '../../shared/errors';
 import type { Position } from '../../shared/model';
 import { changedMeanwhile } from '../capture/changed';
 import { displayPath, folderMaker } from '../capture/contents';
@@ -83,13 +84,21 @@ export async function verifyTaken({ plan, stage, taken }: StagedMove): Promise<v
   });
 }
 
+function touch(file: Buffer): void {
+  try {
+    fs.lutimesSync(file, new Date(), new Date());
+  } catch (error) {
+    // Only its owner may, and a container leaves files that belong to another user.
+    if (!hasCode(error, 'EPERM', 'EACCES', 'ENOENT')) throw error;
+  }
+}
+
 /** A linked file has its old time, which would hide it from a build tool. Its stamp is of no use after this. */
 export const touchLinked = ({ plan: { scan, incoming }, placed }: StagedMove) =>
   inSlices(placed.entries(), ([position, [name, stamp]]) => {
     const file = incoming[position]?.wanted.file;
     // Git has recorded the time of one that matches the index.
-    if (file?.kind === 'file' && file.ino === stamp?.ino && !file.matchesIndex)
-      unlessAbsent(() => fs.lutimesSync(scan.locate(name), new Date(), new Date()));
+    if (file?.kind === 'file' && file.ino === stamp?.ino && !file.matchesIndex) touch(scan.locate(name));
   });
 
 function foldersToKeep({ plan, taken, placed }: StagedMove, openFolders: string[]): Name[] {

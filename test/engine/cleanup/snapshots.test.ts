@@ -266,7 +266,8 @@ test('they are put back after a Retry too, but not once the script has succeeded
   write(w.root, { offline: '' });
   expect(w.tryCli('restore', id).value.error.code).toBe('setup_failed');
   fs.rmSync(path.join(w.root, 'offline'));
-  for (const expected of ['mine', 'template\n']) {
+  write(cwd, { '.env': 'corrected' });
+  for (const expected of ['corrected', 'template\n']) {
     w.cli('setup', id);
     expect(read(cwd, '.env')).toBe(expected);
   }

@@ -207,9 +207,11 @@ test("an agent that cleans its worktree does not take the user's work out of Loc
   const { id, cwd } = await w.start();
   w.git(cwd, 'stash', '--quiet', '--include-untracked');
   write(cwd, { 'src/app.js': 'thread' });
+  expect(await refusal(apply(id))).toMatchObject({ code: 'conflict', files: ['src/app.js'] });
+  w.git(cwd, 'checkout', '--quiet', '.');
+  write(cwd, { 'docs/guide.md': 'thread' });
   await apply(id);
-  expect(filesIn(w.local)).toEqual({ ...mine, 'src/app.js': '- thread' });
-  expect(Object.values(filesIn(path.join(w.home, 'replaced')))).toEqual([mine['src/app.js']]);
+  expect(filesIn(w.local)).toEqual({ ...mine, 'docs/guide.md': '- thread' });
   expect((await apply(id)).files).toEqual([]);
 });
 
@@ -242,7 +244,7 @@ test.each([
   expect(filesIn(w.local)).toEqual(filesIn(cwd));
 });
 
-test("an edit beside the user's stashed lines is a conflict, and their return is no change", async () => {
+test("an edit beside the user's stashed lines is a conflict", async () => {
   const w = engineWorld();
   write(w.local, { 'lines.txt': numberedLines.replace(/^line (1|19)$/gm, 'mine $1'), 'mine.txt': 'mine' });
   const { id, cwd } = await w.start();
@@ -252,9 +254,8 @@ test("an edit beside the user's stashed lines is a conflict, and their return is
 
   w.git(cwd, 'checkout', '--quiet', '.');
   expect(await apply(id)).toMatchObject({ files: [], kept: ['lines.txt', 'mine.txt'] });
-  w.git(w.local, 'stash', '--quiet', '--include-untracked');
-  w.git(cwd, 'stash', 'apply', '--quiet', 'stash@{1}');
-  expect([(await apply(id)).files, w.status(w.local)]).toEqual([[], []]);
+  edit(cwd, 'line 1\n', 'thread\n');
+  expect(await refusal(apply(id))).toMatchObject({ code: 'conflict', files: ['lines.txt'] });
 });
 
 test('a file that the thread takes out of the commit that it started on is deleted', async () => {
@@ -274,6 +275,19 @@ test("a thread that goes on from the user's lines does change them", async () =>
   edit(cwd, 'mine\n', 'mine, improved\n');
   await apply(id);
   expect(read(w.local, 'lines.txt')).toBe(read(cwd, 'lines.txt'));
+  expect(Object.values(filesIn(path.join(w.home, 'replaced')))).toEqual([expect.stringMatching(/^- mine\nline 2/)]);
+});
+
+test("the user's new files follow when the thread moves their folder, and lines that it moves back return", async () => {
+  const w = engineWorld();
+  write(w.local, { 'pkg/__init__.py': '', 'pkg/logo.png': Buffer.alloc(300, 0), 'a.txt': 'a.txt\nhelper()\n' });
+  const { id, cwd } = await w.start();
+  fs.renameSync(path.join(cwd, 'pkg'), path.join(cwd, 'core'));
+  for (const [holder, other] of ['ba', 'ab']) {
+    write(cwd, { [`${holder}.txt`]: `${holder}.txt\nhelper()\n`, [`${other}.txt`]: `${other}.txt\n` });
+    await apply(id);
+    expect(filesIn(w.local)).toEqual(filesIn(cwd));
+  }
 });
 
 test("a thread that switches to an older commit does not take Local's later ones back", async () => {

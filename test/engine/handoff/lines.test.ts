@@ -1,29 +1,44 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { countLines, hasGoneBack } from '../../../src/main/merge/lines';
+import { fateOf, splitLines } from '../../../src/main/merge/lines';
 
-/** Each line of a file is left alone, or rewritten by the user or by the thread. */
-const authors = fc.array(fc.constantFrom('nobody', 'user', 'thread'), { maxLength: 40 }).map((all) => ['user', ...all]);
+/** At each place in a file, the user or the thread may rewrite a line or add one. */
+const place = fc.record({ author: fc.constantFrom('nobody', 'user', 'thread'), adds: fc.boolean() });
+const places = fc
+  .tuple(fc.boolean(), fc.array(place, { maxLength: 30 }))
+  .map(([adds, all]) => [{ author: 'user', adds }, ...all]);
 
-const fileWith = (all: string[], ...editors: string[]) =>
-  all.map((author, line) => `${editors.includes(author) ? author : 'original'} ${line}`);
+const fileWith = (all, ...editors: string[]) =>
+  all.flatMap(({ author, adds }, at) => [
+    `context ${at}`,
+    ...(editors.includes(author) ? [`${author} ${at}`] : adds ? [] : [`original ${at}`]),
+  ]);
 
-const judge = (all: string[], now: string) =>
-  hasGoneBack(countLines(fileWith(all).join('\n')), countLines(fileWith(all, 'user').join('\n')), countLines(now));
+const judge = (all, now: string) => fateOf(fileWith(all), fileWith(all, 'user'), splitLines(now));
 
-test("a file without the user's edits has gone back, whatever else the thread changed", () => {
+test("a file without the user's edits has dropped them, whatever else the thread changed", () => {
+  const property = fc.property(places, (all) => {
+    expect(judge(all, fileWith(all, 'thread').join('\n'))).toBe('dropped');
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('one that has them has kept them, in any order, indentation or line ending', () => {
   const property = fc.property(
-    authors,
-    (all) => void expect(judge(all, fileWith(all, 'thread').join('\n'))).toBe(true),
+    places,
+    fc.constantFrom('\n', '\r\n', '\n\n\t'),
+    fc.boolean(),
+    (all, separator, sorts) => {
+      const lines = fileWith(all, 'user', 'thread');
+      expect(judge(all, (sorts ? lines.sort() : lines).join(separator))).toBe('kept');
+    },
   );
   fc.assert(property, { seed: 1 });
 });
 
-test('one that has them has not, in any order, indentation or line ending', () => {
-  const layout = [fc.constantFrom('\n', '\r\n', '\n\n\t'), fc.boolean()] as const;
-  const property = fc.property(authors, ...layout, (all, separator, isSorted) => {
-    const lines = fileWith(all, 'user', 'thread');
-    expect(judge(all, (isSorted ? lines.sort() : lines).join(separator))).toBe(false);
+test('one that has reworded each of them has replaced them', () => {
+  const property = fc.property(places, (all) => {
+    expect(judge(all, fileWith(all, 'user').join('\n').replaceAll('user', 'reworded'))).toBe('replaced');
   });
   fc.assert(property, { seed: 1 });
 });
