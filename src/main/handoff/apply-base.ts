@@ -35,7 +35,7 @@ async function withSharedCommits(start: Source, worktree: Scan, local: Scan, scr
   return { ...source, work: { ...source.work, index: index.filter(isOpen), files: files.filter(isOpen) } };
 }
 
-/** The capture of the work that was carried into the thread at its start. Where that is not on record, it is a base older than the worktree. */
+/** The user's work that was carried in at the start. Where the record does not say, it is a base older than the worktree. */
 export function carriedCapture({ carriedCaptureId, appliedCaptureId }: ThreadRecord, record: WorktreeRecord) {
   if (carriedCaptureId !== undefined) return findCapture(carriedCaptureId);
   const capture = findCapture(appliedCaptureId);
@@ -55,6 +55,8 @@ export async function applyBase(
   const start = findCapture(thread.appliedCaptureId) ?? plain;
   const base = await withSharedCommits(start, worktree, local, scratch);
   // What the user has committed since, and the thread has taken in, can no longer be dropped by a stash.
-  const goesOn = carried && (await isAncestor(worktree.checkout, carried.work.head, head));
+  const { checkout } = worktree;
+  const goesOn =
+    carried && (await findCommit(checkout, carried.work.head)) && (await isAncestor(checkout, carried.work.head, head));
   return { base, given: goesOn ? await withSharedCommits(carried, worktree, local, scratch) : (carried ?? plain) };
 }
