@@ -35,6 +35,7 @@ export type Fate = 'kept' | 'dropped' | 'replaced';
 
 /** What has become, in `now`, of the change from `before` to `after`. */
 export function fateOf(before: string[], after: string[], now: string[]): Fate {
+  if (now.length === 0) return 'replaced';
   const added = linesBeyond(after, before);
   if (shareAmong(added, countOf(linesBeyond(now, before))) > coincidence) return 'kept';
   const parted = linesBeyond(seamsOf(before), seamsOf(after));

@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { call } from '../../../src/main/engine';
 import { refusal } from '../../support/engine';
 import { apply, archive, putBack, restore, show, tidy, toLocal, toWorktree } from '../../support/operations';
+import { merge, withoutDropped } from './model-merge';
 
 const isIgnored = (name) => name.startsWith('.env') || name.endsWith('.db');
 const pick = (files, wanted) =>
@@ -55,7 +56,8 @@ export class Model {
     });
     const side = location === 'local' ? null : { path: cwd, branch: null, ignored: {}, work: this.local.work };
     if (kind === 'clean') this.expectClean(side, this.local.work.head);
-    this.threads.push({ id, location, side, archived: false, base: side?.work.files, carried: side?.work });
+    const gifts = side ? this.giftsIn(side.work) : [];
+    this.threads.push({ id, location, side, archived: false, base: side?.work.files, gifts });
   }
 
   bringBack({ side }) {
@@ -114,29 +116,26 @@ export class Model {
     thread.location = 'local';
   }
 
-  /** The user's changes that came in at the start and of which the thread has no trace. They are not its changes. */
-  droppedBy({ carried, side: { work } }) {
-    if (!carried) return [];
-    const args = ['diff-tree', '-r', '-z', '--name-only', carried.head, work.head];
-    const traces = [...changedIn(work), ...this.w.gitBytes(this.w.local, args).toString('latin1').split('\0')];
-    return changedIn(carried).filter((name) => !traces.includes(name));
+  /** The user's changes that come in at a start: each file as it is committed and as it is now. */
+  giftsIn({ head, status, files }) {
+    const committed = {};
+    const listing = this.w.gitBytes(this.w.local, ['ls-tree', '-r', '-z', head]).toString('latin1');
+    const names = new Set(changedIn({ status }));
+    for (const [, mode, oid, name] of listing.matchAll(/(\d+) blob (\w+)\t([^\0]+)/g)) {
+      const kind = { 100644: '-', 100755: 'x', 120000: '->' }[mode];
+      if (names.has(name)) committed[name] = `${kind} ${this.w.gitBytes(this.w.local, ['cat-file', 'blob', oid])}`;
+    }
+    return [...names].map((name) => ({ name, before: committed[name], after: files[name] }));
   }
 
   async apply(thread) {
     if (thread.location === 'local' || thread.side.removed || this.visitor()) return 'skipped';
-    const [base, theirs, ours] = [{ ...thread.base }, thread.side.work.files, this.local.work.files];
-    for (const name of this.droppedBy(thread)) base[name] = theirs[name];
+    const [theirs, ours] = [thread.side.work.files, this.local.work.files];
+    const base = withoutDropped(thread.base, theirs, thread.gifts);
     const merged = { ...ours };
     let conflicts = false;
     for (const name of new Set([...Object.keys(base), ...Object.keys(theirs)])) {
-      // Each file has a kind and one line, and the two merge separately.
-      const parts = [base, ours, theirs].map((files) => files[name]);
-      const choose = ([a, b, c]) => (a === c || b === c ? b : a === b ? c : null);
-      const halves = parts.every((part) => /^[-x] /.test(part ?? '')) && [
-        choose(parts.map((part) => part[0])),
-        choose(parts.map((part) => part.slice(1))),
-      ];
-      const result = halves ? (halves.includes(null) ? null : halves.join('')) : choose(parts);
+      const result = merge(base[name], ours[name], theirs[name]);
       if (result === null) conflicts = true;
       else if (result === undefined) delete merged[name];
       else merged[name] = result;
@@ -147,7 +146,7 @@ export class Model {
     }
     await apply(thread.id);
     this.local.work = { ...this.local.work, files: merged, status: this.w.status(this.w.local) };
-    Object.assign(thread, { base: theirs, carried: null });
+    thread.base = theirs;
   }
 
   async putBack() {
