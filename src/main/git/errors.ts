@@ -15,7 +15,7 @@ export function gitFailure(command: string, output: string): CoppiceError {
     const message = `This repository uses ${extension}, which needs a newer Git than the one on the PATH.`;
     return new CoppiceError('git_failed', message, details);
   }
-  if (/No space left on device|Out of diskspace|couldn't write|unable to write/i.test(output)) {
+  if (/No space left on device|Out of diskspace|couldn't (write|close)|unable to write/i.test(output)) {
     return new CoppiceError('file_system', 'The disk is full. Free some space and try again.', details);
   }
   const reason = /^(?:fatal|error): (.+)$/m.exec(output)?.[1] ?? details.output.split('\n').at(-1);
