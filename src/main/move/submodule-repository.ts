@@ -35,6 +35,8 @@ async function copyRepository(from: string, to: string): Promise<void> {
     await linkOrCopy(fileAt(from, name), fileAt(to, name));
   }
   fs.mkdirSync(path.join(to, 'refs'), { recursive: true });
+  // Refs behind a link are still the original's.
+  if (files.some(({ name, kind }) => kind === 'link' && /^(refs|packed-refs|reftable)/.test(name))) return;
   const ownRefs = await gitLines(to, ['for-each-ref', '--format=delete %(refname)', 'refs/stash', 'refs/coppice'], []);
   if (ownRefs.length > 0) await gitLines(to, ['update-ref', '--stdin'], ownRefs);
 }

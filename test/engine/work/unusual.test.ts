@@ -217,3 +217,16 @@ test('a submodule is not moved into another that has the same path', async () =>
   w.git(cwd, 'submodule', '--quiet', 'add', '--name', 'other', w.repository('other'), 'vendor/lib');
   expect(await refusal(toLocal(id))).toMatchObject({ code: 'cannot_capture', path: path.join(w.local, 'vendor/lib') });
 });
+
+test('a start leaves the stash of a submodule whose refs lie behind a link', async () => {
+  const w = engineWorld();
+  addSubmodule(w);
+  const inner = path.join(w.local, 'vendor/lib');
+  write(inner, { 'a.txt': 'stashed' });
+  w.git(inner, 'stash');
+  const [refs, shared] = [path.join(w.local, '.git/modules/vendor/lib/refs'), path.join(w.root, 'shared-refs')];
+  fs.renameSync(refs, shared);
+  fs.symlinkSync(shared, refs);
+  await w.start();
+  expect(w.git(inner, 'show', 'refs/stash:a.txt')).toBe('stashed');
+});
