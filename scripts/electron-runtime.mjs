@@ -8,7 +8,7 @@ const carrier = {
   spec: 'pgadmin4-desktop=9.11',
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
 };
-const cache = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'coppice');
+export const cache = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'coppice');
 const cached = path.join(cache, `electron-${carrier.sha256.slice(0, 12)}`);
 const executables = { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' };
 

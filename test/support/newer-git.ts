@@ -1,12 +1,11 @@
 // The suite runs on the Git that is installed, which may be the oldest that Coppice supports.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
+import { cache } from '../../scripts/electron-runtime.mjs';
 
 const wanted = '2.55';
-const cache = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'coppice');
 
 /** A PATH with a recent Git: the installed one, or else conda-forge's. Null if there is no micromamba to fetch that. */
 export function pathWithNewerGit(): string | null {

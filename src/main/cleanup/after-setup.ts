@@ -1,5 +1,4 @@
 // A setup script expects a new worktree, and may copy a template over the `.env` that a restore has just brought back.
-import fs from 'node:fs';
 import { nameSome } from '../../shared/text';
 import { readBasis } from '../capture/basis';
 import { describe, passesLink, sameContent, versionAt } from '../capture/contents';
@@ -13,7 +12,7 @@ import { newId } from '../storage/ids';
 import { statePath } from '../storage/paths';
 import { withScratch } from '../storage/scratch';
 import { copyIntoPlace } from '../system/copy';
-import { lstat } from '../system/files';
+import { lstat, readSmallText } from '../system/files';
 import { inSlices } from '../system/slices';
 
 /** A setup script, and the restored worktree that it runs in. */
@@ -27,12 +26,7 @@ interface Setup {
 
 const largestSettings = 256 * 1024;
 
-/** Empty for anything that is not a small text file. */
-function settingsIn(file: Buffer): string {
-  const stat = lstat(file);
-  const text = stat?.isFile() && stat.size <= largestSettings ? fs.readFileSync(file, 'latin1') : '';
-  return text.includes('\0') ? '' : text;
-}
+const settingsIn = (file: Buffer) => readSmallText(file, largestSettings);
 
 /** The restored text files that are ignored, but lie among tracked ones. */
 async function findSettings(root: string, { work }: Source, index: IndexFile): Promise<Name[]> {

@@ -1,9 +1,9 @@
 // An agent that stashes, cleans or switches branch has not asked for the user's own work to leave Local.
-import fs from 'node:fs';
 import type { Version } from '../capture/contents';
 import type { Scan } from '../capture/scan';
 import type { Source } from '../capture/work';
 import { baseOf, type Name } from '../git/names';
+import { readSmallText } from '../system/files';
 import { inSlices } from '../system/slices';
 import { mergeVersions, sameVersion } from './files';
 import { type Change, findGifts, type Gift } from './gifts';
@@ -12,10 +12,8 @@ import { findRenames } from './renames';
 
 const largestCompared = 2_000_000;
 
-function linesOf({ content, file }: Version): string[] {
-  const text = content.kind === 'file' && content.size <= largestCompared ? fs.readFileSync(file, 'latin1') : '';
-  return text.includes('\0') ? [] : splitLines(text);
-}
+const linesOf = ({ content, file }: Version) =>
+  content.kind === 'file' ? splitLines(readSmallText(file, largestCompared)) : [];
 
 async function fateIn(version: Version, { before, after }: Gift): Promise<Fate> {
   if (await sameVersion(version, after)) return 'kept';

@@ -1,3 +1,4 @@
+// Merges the files of one checkout, without its submodules, into another's.
 import type { Version } from '../capture/contents';
 import type { Scan } from '../capture/scan';
 import { byName, type Source, type WorkFile } from '../capture/work';

@@ -27,6 +27,13 @@ const ifPresent = <T>(file: fs.PathLike, read: () => T) =>
 
 export const readIfPresent = (file: fs.PathLike) => ifPresent(file, () => fs.readFileSync(file));
 
+/** One character per byte. Empty for anything but a text file of up to that size. */
+export function readSmallText(file: fs.PathLike, mostBytes: number): string {
+  const stat = lstat(file);
+  const text = stat?.isFile() && stat.size <= mostBytes ? fs.readFileSync(file, 'latin1') : '';
+  return text.includes('\0') ? '' : text;
+}
+
 /** Waits for the disk on another thread than the window's. */
 export const flush = (descriptor: number) => promisify(fs.fdatasync)(descriptor);
 

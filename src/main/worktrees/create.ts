@@ -1,3 +1,4 @@
+// Starting a worktree. Threads, forks, permanent worktrees and agents' tools all come through here.
 import { retryIfChanged } from '../capture/changed';
 import { withSubmodules } from '../capture/pins';
 import { type Scan, scanCheckout } from '../capture/scan';
